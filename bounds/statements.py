@@ -63,7 +63,7 @@ STATEMENTS: dict[str, Statement | None] = {
     "Lecture attack": Statement(
         "Reconstructing the sample",
         "adaproof/attacks/reconstruction.py",
-        "tests/attacks/test_first_analysts.py",
+        "tests/attacks/test_reconstruction.py",
     ),
     "Lecture sample splitting": None,
     **dict.fromkeys(["Lecture Theorem 1", "Lecture Lemma 2", "Lecture Theorem 3"]),

@@ -8,9 +8,6 @@ from adaproof.bounds.kernel.functions import Special
 from adaproof.bounds.printing import wrapped
 from adaproof.bounds.theorem import Theorem
 
-# A step may name the result that it uses. The report lists the work that has it, once.
-_WORKS = dict.fromkeys(["Hoeffding's lemma", "Hoeffding's inequality"], "Hoeffding (1963)")
-
 
 @dataclass(frozen=True)
 class TheoremReport:
@@ -31,7 +28,7 @@ class TheoremReport:
 def report_on(theorem: Theorem) -> TheoremReport:
     check, steps = theorem.check(), theorem.proof.steps
     kinds = Counter(step.kind for step in steps)
-    sources = (_WORKS.get(step.source, step.source) for step in steps if step.kind == "cited")
+    sources = (step.source for step in steps if step.kind == "cited")
     special = {call for formula in theorem.formulas.values() for call in formula.atoms(Special)}
     return TheoremReport(
         name=theorem.name,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from adaproof.bounds.theorems.planning.paired import paired_differences, small_spread
+from adaproof.bounds.theorems.planning.spread import paired_differences, small_spread
 from adaproof.numbers import Number, exact
 from adaproof.planning.digits import plain
 from adaproof.planning.inputs import MOST_QUERIES, MOST_ROWS, read_count

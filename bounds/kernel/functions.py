@@ -79,8 +79,3 @@ class Special(Inert):
 def normal_cdf(point: Expr) -> Expr:
     """The standard normal distribution function."""
     return sympy.erfc(-point / sympy.sqrt(2)) / 2
-
-
-def normal_quantile(probability: Expr) -> Expr:
-    """The inverse of `normal_cdf`."""
-    return -sympy.sqrt(2) * sympy.erfcinv(2 * probability)

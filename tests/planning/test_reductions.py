@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adaproof import plan
-from adaproof.bounds.theorems.planning.paired import paired_differences, small_spread
+from adaproof.bounds.theorems.planning.spread import paired_differences, small_spread
 
 weights = st.lists(st.integers(0, 50), min_size=9, max_size=9).filter(any)
 VALUES = np.linspace(0, 1, 9)

@@ -11,10 +11,10 @@ from scipy.stats import binom
 
 from adaproof import reference
 from adaproof.bounds import oracles
+from adaproof.bounds.theorems.lecture.splitting import splitting
+from adaproof.bounds.theorems.lecture.union_bound import union_bound
 from adaproof.bounds.theorems.oracles.ladder import ladder
 from adaproof.bounds.theorems.paper.mcdiarmid import mcdiarmid
-from adaproof.bounds.theorems.splitting import splitting
-from adaproof.bounds.theorems.union_bound import union_bound
 from adaproof.reference import EmpiricalOracle
 from adaproof.reference.samples import deal
 from adaproof.testing import Probe, Program, Spend

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from adaproof import testing
-from adaproof.bounds.theorems.union_bound import union_bound
+from adaproof.bounds.theorems.lecture.union_bound import union_bound
 from adaproof.reference import EmpiricalOracle
 from adaproof.testing import assert_accurate
 from adaproof.testing.findings import Bound

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from adaproof.bounds.theorems.forecaster.gaussian import forecaster_gaussian
+from adaproof.bounds.theorems.forecaster.mean import forecaster_mean
 from adaproof.bounds.theorems.forecaster.truncated import forecaster
-from adaproof.bounds.theorems.planning.forecaster_mean import forecaster_mean
 from adaproof.planning.digits import round_up
 from adaproof.planning.goal import Goal
 from adaproof.planning.methods.noise import Free, NoiseBound

@@ -12,7 +12,7 @@ from functools import cached_property
 from adaproof.bounds.kernel.rounding import evaluate
 from adaproof.bounds.theorem import Input, Theorem, theorem
 from adaproof.bounds.theorems.corollaries import TESTS
-from adaproof.bounds.theorems.paper import PAPER
+from adaproof.bounds.theorems.sources import PAPER
 
 
 def _choose(source: Theorem, inputs: Mapping[str, Fraction]) -> dict[str, Fraction]:

@@ -10,6 +10,7 @@ from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.corollaries import TESTS
 from adaproof.bounds.theorems.privacy.concentrated import distance, zcdp_distance
 from adaproof.bounds.theorems.privacy.symbols import rho, true_rho
+from adaproof.bounds.theorems.sources import OURS
 
 cost = local("cost")
 
@@ -17,7 +18,7 @@ cost = local("cost")
 @theorem(
     "private-rows",
     title="The rows that make an oracle private enough",
-    source="this project",
+    source=OURS,
     note="proofs_notes/corollaries.md",
     tests=TESTS,
     example={"cost": 1000, "delta": "1/400", "n": 10_000},

@@ -5,9 +5,10 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, failure, k, local
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.forecaster import NOTE, SOURCE
+from adaproof.bounds.theorems.forecaster import NOTE
 from adaproof.bounds.theorems.forecaster.truncated import forecaster
 from adaproof.bounds.theorems.forecaster.window import c, central_mass
+from adaproof.bounds.theorems.sources import OURS
 
 truncated_failure = local("truncated_failure", "nonnegative")
 
@@ -15,7 +16,7 @@ truncated_failure = local("truncated_failure", "nonnegative")
 @theorem(
     "forecaster-gaussian",
     title="The forecaster bound, for plain Gaussian noise",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     code=("reference/oracles/gaussian.py",),
     tests=("tests/bounds/test_forecaster.py",),

@@ -7,8 +7,9 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, failure, k, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.forecaster import NOTE, SOURCE
+from adaproof.bounds.theorems.forecaster import NOTE
 from adaproof.bounds.theorems.forecaster.step import A, B, log_step, p
+from adaproof.bounds.theorems.sources import HOEFFDING, OURS
 
 log_ratio, log_gain = local("log_Lambda", "real"), local("log_H", "real")
 cost, exponent = local("cost", "real"), local("exponent", "real")
@@ -17,7 +18,7 @@ cost, exponent = local("cost", "real"), local("exponent", "real")
 @theorem(
     "forecaster-holder",
     title="From the forecaster's cost to the chance of overfitting",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     tests=("tests/bounds/small_worlds/test_forecaster_steps.py",),
     example={"n": 100, "k": 10, "beta": "1/20", "A": 1, "B": 1, "cost": 1, "exponent": -100},
@@ -37,7 +38,7 @@ def forecaster_holder(proof: Proof, *, hoeffding: Expr = 2, total: Expr = p) -> 
         "final belief to the population. Under Λ the answers ignore the sample, so E[Λ H] ≤ 1."
     )
     proof.cite(
-        "Hoeffding (1963)",
+        HOEFFDING,
         "Hoeffding's inequality: for the same reason, the event F of overfitting by more than "
         "`bias` has E[Λ 1_F] ≤ exp(−2 n bias²).",
     )

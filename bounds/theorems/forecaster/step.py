@@ -7,10 +7,12 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.forecaster import NOTE, SOURCE
+from adaproof.bounds.theorems.forecaster import NOTE
 from adaproof.bounds.theorems.forecaster.window import c, central_mass, normal_window, w
+from adaproof.bounds.theorems.oracles.symbols import sigma
+from adaproof.bounds.theorems.sources import HOEFFDING, OURS
 
-sigma, A, B, L = (local(name) for name in ("sigma", "A", "B", "L"))
+A, B, L = local("A"), local("B"), local("L")
 xi, D = local("xi", "real"), local("D", "real")
 log_step = local("log_step", "real")
 
@@ -28,7 +30,7 @@ EXAMPLE: dict[str, int | str] = {
 @theorem(
     "forecaster-step",
     title="What one query costs the forecaster",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     tests=("tests/bounds/small_worlds/test_forecaster_steps.py",),
     example=EXAMPLE,
@@ -48,7 +50,7 @@ def forecaster_step(proof: Proof, *, row_variance: Expr = Rational(1, 4)) -> Non
     residual = xi + D
     tilt = rate * residual
     proof.cite(
-        "Hoeffding (1963)",
+        HOEFFDING,
         "Hoeffding's lemma: tilting by u along a query in [0, 1] adds at least "
         "n (u σ D − u²/8) to the sample's log-likelihood, where σ D is the query's value on the "
         "sample less its value under the belief.",

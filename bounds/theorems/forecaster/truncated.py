@@ -5,10 +5,12 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import local, population_error, sample_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.forecaster import NOTE, SOURCE
+from adaproof.bounds.theorems.forecaster import NOTE
 from adaproof.bounds.theorems.forecaster.holder import cost, forecaster_holder
-from adaproof.bounds.theorems.forecaster.step import EXAMPLE, forecaster_step, sigma
+from adaproof.bounds.theorems.forecaster.step import EXAMPLE, forecaster_step
 from adaproof.bounds.theorems.forecaster.window import c
+from adaproof.bounds.theorems.oracles.symbols import sigma
+from adaproof.bounds.theorems.sources import OURS
 
 overfit = local("overfit", "real")
 
@@ -16,7 +18,7 @@ overfit = local("overfit", "real")
 @theorem(
     "forecaster",
     title="The forecaster bound, for truncated Gaussian noise",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     code=("reference/oracles/truncated_gaussian.py",),
     tests=("tests/bounds/test_forecaster.py",),

@@ -8,6 +8,7 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import local, x
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.forecaster import NOTE
+from adaproof.bounds.theorems.sources import STANDARD
 
 c, w = local("c"), local("w")
 h = local("h", "nonnegative")
@@ -22,7 +23,7 @@ def central_mass(radius: Expr) -> Expr:
 @theorem(
     "normal-window",
     title="A window holds the most normal mass when it is centred",
-    source="Elementary",
+    source=STANDARD,
     note=NOTE,
     tests=("tests/bounds/small_worlds/test_forecaster_steps.py",),
     example={"c": 2, "w": 1, "h": 1},

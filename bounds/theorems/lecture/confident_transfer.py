@@ -16,7 +16,7 @@ from adaproof.bounds.symbols import (
     x,
 )
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.lecture import LECTURE
+from adaproof.bounds.theorems.sources import LECTURE
 from adaproof.bounds.theorems.tail_monitor.lemma import ANY_SPREAD, gamma
 from adaproof.bounds.theorems.tail_monitor.transfer import r, sample_cvar, tail_monitor
 

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta, epsilon, local
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.lecture import LECTURE
+from adaproof.bounds.theorems.sources import LECTURE
 
 on_sample, on_population = local("on_sample", "nonnegative"), local("on_population", "nonnegative")
 

@@ -5,8 +5,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, population_error, sample_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.lecture import LECTURE
 from adaproof.bounds.theorems.lecture.counting_bias import counting_bias, on_population, on_sample
+from adaproof.bounds.theorems.sources import LECTURE
 
 
 @theorem(

@@ -11,6 +11,7 @@ from adaproof.bounds.theorems.oracles import TESTS
 from adaproof.bounds.theorems.oracles.symbols import scale, u
 from adaproof.bounds.theorems.oracles.tails import publish_accuracy
 from adaproof.bounds.theorems.privacy.symbols import true_rho
+from adaproof.bounds.theorems.sources import HOEFFDING
 
 
 @theorem(
@@ -37,9 +38,9 @@ def exponential(proof: Proof, *, factor: Expr = 2, divisor: Expr = 8) -> None:
     proof.algebra("That is one answer's ε.", le(width, step), using=[ranged])
     order = local("order")
     moment = proof.cite(
-        "Hoeffding's lemma",
-        "The loss Z has E exp(−Z) = 1, so its mean is at most width²/8. Apply the lemma again, at "
-        "any Rényi order 1 + order, and add over the queries.",
+        HOEFFDING,
+        "The loss Z has E exp(−Z) = 1, so by Hoeffding's lemma its mean is at most width²/8. Apply "
+        "the lemma again, at any Rényi order 1 + order, and add over the queries.",
         le(order * (1 + order) * true_rho, k * (order * width**2 / 8 + (order * width) ** 2 / 8)),
     )
     proof.algebra(

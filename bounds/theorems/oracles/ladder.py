@@ -10,6 +10,7 @@ from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.oracles import TESTS
 from adaproof.bounds.theorems.oracles.symbols import error, u
 from adaproof.bounds.theorems.oracles.tails import publish_accuracy
+from adaproof.bounds.theorems.sources import HOEFFDING
 
 levels = local("levels", "count")
 
@@ -57,7 +58,7 @@ def ladder(proof: Proof, *, rungs: Expr = S.One) -> None:
         ge(queries, 1),
     )
     deviation = sqrt(u / (2 * n))
-    proof.cite("Hoeffding's inequality", "A fixed query deviates by t with chance 2 exp(−2nt²).")
+    proof.cite(HOEFFDING, "A fixed query deviates by t with chance at most 2 exp(−2nt²).")
     proof.algebra(
         "A union bound over the possible queries.",
         eq(queries * 2 * exp(-2 * n * deviation**2), 2 * queries * exp(-u)),

@@ -18,6 +18,7 @@ from adaproof.bounds.theorems.oracles.sparse_vector import (
 )
 from adaproof.bounds.theorems.oracles.symbols import level, threshold, u, updates
 from adaproof.bounds.theorems.oracles.tails import publish_accuracy
+from adaproof.bounds.theorems.sources import HOEFFDING
 
 _THREE_QUARTERS = Rational(3, 4)
 
@@ -34,8 +35,9 @@ def bound_the_updates(proof: Proof, gap: Expr, large: Step, width: Expr) -> None
     cap, rate = (proof.results[name].formula for name in ("updates", "learning_rate"))
     drop, yeses = local("least_drop", "nonnegative"), local("yeses", "natural")
     hoeffding = proof.cite(
-        "Hoeffding's lemma",
-        "An update lowers the KL divergence from the sample to the estimate by at least this.",
+        HOEFFDING,
+        "By Hoeffding's lemma, an update lowers the KL divergence from the sample to the estimate "
+        "by at least this.",
         ge(drop * width**2, rate * gap - rate**2 / 8),
     )
     progress = alpha**2 / (2 * width**2)

@@ -9,12 +9,13 @@ from adaproof.bounds.symbols import beta, local, population_error, sample_error,
 from adaproof.bounds.theorem import Theorem, theorem
 from adaproof.bounds.theorems.oracles import TESTS
 from adaproof.bounds.theorems.oracles.symbols import error_range, u
+from adaproof.bounds.theorems.sources import STANDARD
 
 
 @theorem(
     "tail-to-mean",
     title="From a tail bound to a tail mean",
-    source="standard",
+    source=STANDARD,
     note="proofs_notes/tail_to_mean.md",
     code=("bounds/oracles/guarantee.py",),
     tests=TESTS,

@@ -21,6 +21,7 @@ from adaproof.bounds.theorems.oracles.symbols import (
 )
 from adaproof.bounds.theorems.oracles.tails import upper_bound
 from adaproof.bounds.theorems.privacy.symbols import steps
+from adaproof.bounds.theorems.sources import OURS
 
 # The noise is this many times as long as a gradient. More saves few rows, and costs many steps.
 _RATIO = 4
@@ -38,7 +39,7 @@ def _enough_steps(proof: Proof, least: Expr) -> Step:
 @theorem(
     "convex-tuning",
     title="Noise and steps for convex losses",
-    source="this project",
+    source=OURS,
     note="proofs_notes/convex.md",
     tests=TESTS,
     defaults={"lipschitz": 1, "radius": 1, "diameter": 2},
@@ -79,7 +80,7 @@ def convex_tuning(proof: Proof, *, margin: Expr = 1) -> None:
 @theorem(
     "strongly-convex-tuning",
     title="Noise and steps for strongly convex losses",
-    source="this project",
+    source=OURS,
     note="proofs_notes/strongly_convex.md",
     tests=TESTS,
     defaults={"lipschitz": 1, "strong_convexity": 1},

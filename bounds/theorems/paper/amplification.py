@@ -7,9 +7,10 @@ from adaproof.bounds.kernel.functions import Ceil, Expr, Log2
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, delta_n, failure, k, local, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
 from adaproof.bounds.theorems.paper.censor import censor_failure
 from adaproof.bounds.theorems.paper.markov import markov
+from adaproof.bounds.theorems.sources import PAPER
 
 bad = local("bad", "nonnegative")
 chance = local("p")

@@ -8,8 +8,9 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.solving import linear_root
 from adaproof.bounds.symbols import alpha, beta, delta_n, k, local, n, x
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
 from adaproof.bounds.theorems.paper.mcdiarmid import deviation, mcdiarmid, tail, tail_exponent
+from adaproof.bounds.theorems.sources import PAPER
 
 c = local("c", "count")
 censor_rows = local("censor_rows", "count")

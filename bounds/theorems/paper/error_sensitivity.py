@@ -5,7 +5,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems.sources import PAPER
 
 loss_x, loss_y, least_x, least_y, crossed = (
     local(name, "real") for name in ("loss_x", "loss_y", "least_x", "least_y", "crossed")

@@ -7,7 +7,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta, delta_n, epsilon, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems.sources import PAPER
 
 bias = local("bias", "nonnegative")
 larger, smaller = local("B_high", "nonnegative"), local("B_low", "nonnegative")

@@ -5,10 +5,11 @@ from adaproof.bounds.kernel.functions import Ceil, Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, delta_n, k, n
 from adaproof.bounds.theorem import Theorem, theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
 from adaproof.bounds.theorems.paper.amplification import amplification
 from adaproof.bounds.theorems.paper.censor import bounded_censor, c, censor_rows
 from adaproof.bounds.theorems.paper.transfer import transfer_on_average
+from adaproof.bounds.theorems.sources import PAPER
 
 
 @theorem(

@@ -6,8 +6,9 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.solving import linear_root
 from adaproof.bounds.symbols import alpha, delta_n, sample_error, x
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
 from adaproof.bounds.theorems.paper.high_probability import transfer_with_confidence
+from adaproof.bounds.theorems.sources import PAPER
 
 
 @theorem(

@@ -5,7 +5,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, failure, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems.sources import PAPER
 
 
 @theorem(

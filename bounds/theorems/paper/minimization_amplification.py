@@ -5,9 +5,10 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
 from adaproof.bounds.theorems.paper.amplification import amplify
 from adaproof.bounds.theorems.paper.error_sensitivity import error_sensitivity
+from adaproof.bounds.theorems.sources import PAPER
 
 
 @theorem(

@@ -3,10 +3,11 @@
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
 from adaproof.bounds.theorems.paper.high_probability import combine
 from adaproof.bounds.theorems.paper.minimization import minimization_on_average
 from adaproof.bounds.theorems.paper.minimization_amplification import minimization_amplification
+from adaproof.bounds.theorems.sources import PAPER
 
 
 @theorem(

@@ -16,8 +16,9 @@ from adaproof.bounds.symbols import (
     x,
 )
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import PAPER, TESTS
+from adaproof.bounds.theorems.paper import TESTS
 from adaproof.bounds.theorems.paper.expected_bias import bias, expected_bias
+from adaproof.bounds.theorems.sources import PAPER
 
 _QUARTER = Rational(1, 4)
 

@@ -1,3 +1,1 @@
 """The bounds that the planner compares, and the reductions that bring a question to them."""
-
-NOTES_PROOF = "a standard argument, proved in the note"

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Expr, Least
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, failure, local
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.planning import NOTES_PROOF
+from adaproof.bounds.theorems.sources import HOEFFDING, STANDARD
 
 positives, negatives = local("positives", "count"), local("negatives", "count")
 
@@ -15,7 +15,7 @@ positives, negatives = local("positives", "count"), local("negatives", "count")
 @theorem(
     "auc",
     title="AUC from the two class counts",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/auc.md",
     code=("adaproof/planning/auc.py",),
     tests=("tests/planning/test_auc.py",),
@@ -40,8 +40,6 @@ def auc(proof: Proof, *, sides: Expr = 2) -> None:
     proof.require(lt(0, squared), "As β is below 1.")
     proof.result("margin", sqrt(squared), "how far the sample's class shares may be off")
     tail = 2 * exp(-2 * rows * squared)
-    share = proof.cite(
-        "Hoeffding (1963)", "The share of positives is one fixed mean.", le(failure, tail)
-    )
+    share = proof.cite(HOEFFDING, "The share of positives is one fixed mean.", le(failure, tail))
     small = proof.monotone("The margin makes that β.", le(tail, beta))
     proof.algebra("Together.", le(failure, beta), using=[share, small], label="conclusion")

@@ -7,8 +7,9 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta, epsilon, k, local, population_error
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems.oracles.symbols import sigma
 
-sigma, cut = local("sigma"), local("cut")
+cut = local("cut")
 
 
 @theorem(

@@ -7,8 +7,9 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta_n, failure, k, local, n
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems.oracles.symbols import sigma
 
-sigma, tilt = local("sigma"), local("tilt")
+tilt = local("tilt")
 
 
 @theorem(

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Ceil, Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, candidates, delta_n, k, local
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.planning import NOTES_PROOF
+from adaproof.bounds.theorems.sources import STANDARD
 
 variance, events, rate = local("variance"), local("events", "count"), local("rate")
 _CODE = ("adaproof/planning/methods/splitting.py",)
@@ -17,7 +17,7 @@ _TESTS = ("tests/planning/test_splitting_bounds.py",)
 @theorem(
     "fresh-blocks",
     title="A union bound over fresh blocks",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/splitting_rounds.md",
     code=_CODE,
     tests=_TESTS,
@@ -53,7 +53,7 @@ def _block_for(proof: Proof, count: Expr, exponent: Expr) -> None:
 @theorem(
     "splitting-rounds",
     title="Splitting, for queries asked in rounds",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/splitting_rounds.md",
     code=_CODE,
     tests=_TESTS,
@@ -75,7 +75,7 @@ def splitting_rounds(proof: Proof, *, factor: Expr = 2) -> None:
 @theorem(
     "splitting-variance",
     title="Splitting, for values of small variance",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/splitting_variance.md",
     code=_CODE,
     tests=_TESTS,
@@ -97,7 +97,7 @@ def splitting_variance(proof: Proof, *, linear: Expr = 1) -> None:
 @theorem(
     "splitting-minimization",
     title="Splitting, for minimization over a finite set",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/splitting_minimization.md",
     code=_CODE,
     tests=_TESTS,

@@ -14,6 +14,7 @@ from adaproof.bounds.theorems.privacy.symbols import (
     true_epsilon,
     true_rho,
 )
+from adaproof.bounds.theorems.sources import HOEFFDING
 
 mean_loss = local("mean_loss", "nonnegative")
 
@@ -53,9 +54,9 @@ def composition(proof: Proof, *, share: Expr = S.Half) -> None:
     )
     order = local("order")
     moment = proof.cite(
-        "Hoeffding's lemma",
-        "Take any Rényi order, 1 + order, and let true_rho be that divergence over that order. "
-        "Each step adds this much to the logarithm of the loss's moment.",
+        HOEFFDING,
+        "Take any Rényi order, 1 + order, and let true_rho be that divergence over that order. By "
+        "Hoeffding's lemma, each step adds this much to the logarithm of the loss's moment.",
         le(
             order * (1 + order) * true_rho,
             steps * (order * mean_loss + order**2 * (2 * step_epsilon) ** 2 / 8),
@@ -96,8 +97,9 @@ def advanced_composition(proof: Proof, *, spread: Expr = 2) -> None:
     )
     chance = exp(-(deviation**2) / (2 * steps * step_epsilon**2))
     tail = proof.cite(
-        "Hoeffding's inequality",
-        "δ is at most the chance that the total loss exceeds its mean by the first term of ε.",
+        HOEFFDING,
+        "δ is at most the chance that the total loss exceeds its mean by the first term of ε. "
+        "Hoeffding's inequality bounds that.",
         le(true_delta, chance),
     )
     solved = proof.monotone("That chance is δ.", le(chance, delta))

@@ -13,6 +13,7 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import epsilon, local, x
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.privacy.symbols import rho, true_delta, true_rho
+from adaproof.bounds.theorems.sources import HOEFFDING
 
 order = local("order")  # the Rényi order, less 1
 distance = local("distance", "nonnegative")  # total variation: the true δ at ε = 0
@@ -85,8 +86,9 @@ def zcdp_distance(proof: Proof, *, divisor: Expr = 2) -> None:
     concentrated = proof.assume("The transcript is ρ-zCDP.", le(true_rho, rho))
     tilt = 4 * distance
     divergence = proof.cite(
-        "Hoeffding's lemma",
-        "The KL divergence is at most ρ, and at least t · distance − t²/8. Take t = 4 · distance.",
+        HOEFFDING,
+        "The KL divergence is at most ρ. By Hoeffding's lemma it is at least t · distance − t²/8. "
+        "Take t = 4 · distance.",
         ge(true_rho, tilt * distance - tilt**2 / 8),
     )
     proof.monotone(

@@ -5,7 +5,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta, epsilon, local, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.tail_monitor import NOTE, SOURCE
+from adaproof.bounds.theorems.sources import OURS
+from adaproof.bounds.theorems.tail_monitor import NOTE
 from adaproof.bounds.theorems.tail_monitor.lemma import ANY_SPREAD, d, gamma, tail_monitor_lemma
 from adaproof.bounds.theorems.tail_monitor.transfer import r, sample_cvar
 
@@ -13,7 +14,7 @@ from adaproof.bounds.theorems.tail_monitor.transfer import r, sample_cvar
 @theorem(
     "tail-monitor-classes",
     title="The tail monitor for rows that are not identically distributed",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     tests=("tests/bounds/small_worlds/test_worst_mechanism.py",),
     defaults={"r": 1, "delta_n_1": 1, "delta_n_2": 1, "gamma_1": ANY_SPREAD, "gamma_2": ANY_SPREAD},

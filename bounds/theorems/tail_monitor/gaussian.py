@@ -10,15 +10,15 @@ from adaproof.bounds.kernel.claims import eq, ge
 from adaproof.bounds.kernel.functions import Expr, Special
 from adaproof.bounds.largest_normal import largest_normal_ball
 from adaproof.bounds.proof import Proof
-from adaproof.bounds.symbols import beta, delta_n, k, local, n
+from adaproof.bounds.symbols import beta, delta_n, k, n
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems.oracles.symbols import sigma
 from adaproof.bounds.theorems.privacy.symbols import mu
-from adaproof.bounds.theorems.tail_monitor import ORACLES_NOTE, SOURCE, search
+from adaproof.bounds.theorems.sources import OURS
+from adaproof.bounds.theorems.tail_monitor import ORACLES_NOTE, search
 from adaproof.bounds.theorems.tail_monitor.gdp import tail_monitor_gdp
 from adaproof.bounds.theorems.tail_monitor.lemma import ANY_SPREAD
 from adaproof.bounds.theorems.tail_monitor.transfer import conclude, r, sample_cvar
-
-sigma = local("sigma")
 
 
 class K(Special):
@@ -44,7 +44,7 @@ def _search(inputs: search.Inputs) -> dict[str, float]:
 @theorem(
     "tail-monitor-gaussian",
     title="The tail monitor for the Gaussian oracle",
-    source=SOURCE,
+    source=OURS,
     note=ORACLES_NOTE,
     code=("reference/oracles/gaussian.py", "bounds/largest_normal.py"),
     tests=("tests/bounds/test_tail_monitor.py", "tests/bounds/test_largest_normal.py"),

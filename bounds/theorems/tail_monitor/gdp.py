@@ -4,14 +4,15 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.privacy.gaussian_curve import gaussian_curve
-from adaproof.bounds.theorems.tail_monitor import ORACLES_NOTE, SOURCE, search
+from adaproof.bounds.theorems.sources import OURS
+from adaproof.bounds.theorems.tail_monitor import ORACLES_NOTE, search
 from adaproof.bounds.theorems.tail_monitor.transfer import DEFAULTS, conclude_on_curve
 
 
 @theorem(
     "tail-monitor-gdp",
     title="The tail monitor for Gaussian differential privacy",
-    source=SOURCE,
+    source=OURS,
     note=ORACLES_NOTE,
     tests=("tests/bounds/test_tail_monitor.py",),
     defaults=DEFAULTS,

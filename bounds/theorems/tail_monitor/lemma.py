@@ -7,7 +7,8 @@ from adaproof.bounds.kernel.functions import Expr, Least
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta, epsilon, local, x
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.tail_monitor import NOTE, SOURCE
+from adaproof.bounds.theorems.sources import OURS
+from adaproof.bounds.theorems.tail_monitor import NOTE
 
 gamma = local("gamma", "nonnegative")
 d, u = local("d", "nonnegative"), local("u", "nonnegative")
@@ -20,7 +21,7 @@ ANY_SPREAD = Rational(1, 4)
 @theorem(
     "tail-monitor-lemma",
     title="The bias that one row adds in the worst runs",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     tests=(
         "tests/bounds/small_worlds/test_tail_monitor_steps.py",

@@ -5,7 +5,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta_n, local, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.tail_monitor import ORACLES_NOTE, SOURCE
+from adaproof.bounds.theorems.sources import OURS
+from adaproof.bounds.theorems.tail_monitor import ORACLES_NOTE
 from adaproof.bounds.theorems.tail_monitor.lemma import d, tail_monitor_lemma
 from adaproof.bounds.theorems.tail_monitor.transfer import DEFAULTS, r
 
@@ -19,7 +20,7 @@ excess, bad = local("excess", "nonnegative"), local("bad", "nonnegative")
 @theorem(
     "tail-monitor-quantile",
     title="The tail monitor from one quantile of the sample error",
-    source=SOURCE,
+    source=OURS,
     note=ORACLES_NOTE,
     tests=("tests/bounds/small_worlds/test_tail_monitor_steps.py",),
     defaults=DEFAULTS,

@@ -6,7 +6,8 @@ from adaproof.bounds.proof import Instance, Proof
 from adaproof.bounds.symbols import beta, delta, delta_n, local, population_error
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.privacy.symbols import true_delta
-from adaproof.bounds.theorems.tail_monitor import NOTE, SOURCE
+from adaproof.bounds.theorems.sources import OURS
+from adaproof.bounds.theorems.tail_monitor import NOTE
 from adaproof.bounds.theorems.tail_monitor.lemma import ANY_SPREAD, d, tail_monitor_lemma
 
 r = local("r", "count")
@@ -24,7 +25,7 @@ _MEANINGS = {
 @theorem(
     "tail-monitor",
     title="The tail-monitor theorem",
-    source=SOURCE,
+    source=OURS,
     note=NOTE,
     tests=("tests/bounds/small_worlds/test_tail_monitor_steps.py",),
     defaults=DEFAULTS,

@@ -5,6 +5,7 @@ from sympy import Rational
 from adaproof.bounds.symbols import k
 from adaproof.bounds.theorems.forecaster.gaussian import forecaster_gaussian
 from adaproof.bounds.theorems.forecaster.holder import forecaster_holder
+from adaproof.bounds.theorems.forecaster.mean import forecaster_mean
 from adaproof.bounds.theorems.forecaster.step import A, B, forecaster_step
 from adaproof.bounds.theorems.forecaster.truncated import forecaster
 from adaproof.bounds.theorems.forecaster.window import normal_window
@@ -35,6 +36,7 @@ TWINS = [
     forecaster_holder.variant(total=A + B),
     forecaster.variant(noise_weight=NEARLY),
     forecaster_gaussian.variant(draws=1),
+    forecaster_mean.variant(tail=Rational(1, 2)),
     counting_bias.without("bounded"),
     counting_bias.variant(delta_weight=NEARLY),
     easier_transfer.variant(bias_weight=NEARLY),

@@ -4,16 +4,15 @@ from sympy import Rational
 
 from adaproof.bounds.theorems.planning.auc import auc
 from adaproof.bounds.theorems.planning.binomial import splitting_binomial
-from adaproof.bounds.theorems.planning.forecaster_mean import forecaster_mean
 from adaproof.bounds.theorems.planning.jung import jung
 from adaproof.bounds.theorems.planning.mutual_information import mutual_information
-from adaproof.bounds.theorems.planning.paired import paired_differences, small_spread
 from adaproof.bounds.theorems.planning.rounds import (
     fresh_blocks,
     splitting_minimization,
     splitting_rounds,
     splitting_variance,
 )
+from adaproof.bounds.theorems.planning.spread import paired_differences, small_spread
 
 TWINS = [
     fresh_blocks.variant(counted=Rational(1, 2)),
@@ -26,5 +25,4 @@ TWINS = [
     small_spread.variant(curvature=2),
     paired_differences.variant(curvature=2),
     auc.variant(sides=1),
-    forecaster_mean.variant(tail=Rational(1, 2)),
 ]

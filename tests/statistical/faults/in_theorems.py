@@ -20,14 +20,14 @@ FAULTS = [
     ),
     Fault(
         "union-bound-20%-short",
-        "bounds.theorems.union_bound",
+        "bounds.theorems.lecture.union_bound",
         "Ceil(need)",
         "Ceil(4 * need / 5)",
         f"{COINS}[union-bound]",
     ),
     Fault(
         "splitting-without-a-union-bound",
-        "bounds.theorems.splitting",
+        "bounds.theorems.lecture.splitting",
         "share * beta / k",
         "share * beta",
         f"{COINS}[splitting]",

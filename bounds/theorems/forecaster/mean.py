@@ -7,15 +7,16 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import k, local, n, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.forecaster import SOURCE
-from adaproof.bounds.theorems.forecaster.step import EXAMPLE, B, forecaster_step, p, sigma
+from adaproof.bounds.theorems.forecaster.step import EXAMPLE, B, forecaster_step, p
 from adaproof.bounds.theorems.forecaster.window import c
+from adaproof.bounds.theorems.oracles.symbols import sigma
+from adaproof.bounds.theorems.sources import OURS
 
 
 @theorem(
     "forecaster-mean",
     title="The forecaster bound, on average",
-    source=SOURCE,
+    source=OURS,
     note="proofs_notes/forecaster_mean.md",
     code=("adaproof/planning/methods/forecaster.py",),
     tests=("tests/planning/test_attack.py",),

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import local
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.planning import NOTES_PROOF
+from adaproof.bounds.theorems.sources import STANDARD
 
 _CODE = ("adaproof/planning/goal.py",)
 _TESTS = ("tests/planning/test_reductions.py",)
@@ -31,7 +31,7 @@ def _below_the_parabola(proof: Proof, share: Expr, most: Expr, bound: Expr, why:
 @theorem(
     "small-spread",
     title="The spread of a query with a small mean or standard deviation",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/small_spread.md",
     code=_CODE,
     tests=_TESTS,
@@ -51,7 +51,7 @@ def small_spread(proof: Proof, *, curvature: Expr = 1) -> None:
 @theorem(
     "paired-differences",
     title="The difference between two models, scored on the same rows",
-    source=NOTES_PROOF,
+    source=STANDARD,
     note="proofs_notes/paired_differences.md",
     code=_CODE,
     tests=_TESTS,

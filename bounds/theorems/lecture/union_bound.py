@@ -8,8 +8,7 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, delta_n, failure, k, n
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.paper.mcdiarmid import deviation, mcdiarmid, tail, tail_exponent
-
-LECTURE = "Lecture 16, on adaptive data analysis, after Hoeffding (1963)"
+from adaproof.bounds.theorems.sources import LECTURE
 
 
 @theorem(

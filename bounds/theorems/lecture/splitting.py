@@ -5,7 +5,8 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, failure, k, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.union_bound import LECTURE, union_bound
+from adaproof.bounds.theorems.lecture.union_bound import union_bound
+from adaproof.bounds.theorems.sources import LECTURE
 
 single_failure = local("single_failure", "nonnegative")
 
