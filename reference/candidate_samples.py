@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from adaproof.reference.requirements import require_listable, require_whole
+from adaproof.reference.parameters import require_listable, require_whole
 from adaproof.reference.samples import Counts, Rows, Sample, take
 
 MOST_CANDIDATE_SAMPLES = 200_000

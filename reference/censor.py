@@ -5,7 +5,7 @@ from enum import Enum
 from fractions import Fraction
 
 from adaproof.reference.budget import Budget
-from adaproof.reference.parameters import require_positive
+from adaproof.reference.parameters import require_positive, require_whole
 from adaproof.reference.samples import Sample
 
 
@@ -29,7 +29,8 @@ class BoundedCensor:
     """
 
     def __init__(self, sample: Sample, *, alpha: Fraction | float, c: int, k: int) -> None:
-        require_positive(alpha=alpha, c=c)
+        require_positive(alpha=alpha)
+        require_whole(c=c)
         self._sample, self._c, self._budget = sample, c, Budget(k)
         self._cut = 3 * Fraction(alpha) / 4
         self._tops = 0

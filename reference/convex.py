@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adaproof.reference.evaluation import silenced, value_per_row
-from adaproof.reference.parameters import require_positive
+from adaproof.reference.parameters import require_positive, require_whole
 from adaproof.reference.populations import FinitePopulation
 from adaproof.reference.queries import MinimizationQuery
-from adaproof.reference.requirements import require_whole
 from adaproof.reference.samples import Counts, Rows, Sample
 
 Vector: TypeAlias = NDArray[np.float64]

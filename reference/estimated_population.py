@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.populations import Population
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import require_whole
 from adaproof.reference.samples import Rows, Sample
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.populations import FinitePopulation, Population
 from adaproof.reference.queries import StatisticalQuery
 from adaproof.reference.randomness import Seed
@@ -19,6 +20,7 @@ class FairSigns(Population):
     """Rows of `columns` independent fair signs, each -1 or +1."""
 
     def __init__(self, columns: int) -> None:
+        require_whole(least=0, columns=columns)
         self.columns = columns
 
     def draw(self, n: int, rng: Seed = None) -> NDArray[np.int8]:
@@ -54,6 +56,7 @@ class Vote(StatisticalQuery):
     """
 
     def __init__(self, weights: Any, *, first: int = 0) -> None:
+        require_whole(least=0, first=first)
         super().__init__(self._outcomes)
         self._weights = np.array(weights, dtype=np.float64)
         self._columns = slice(first, first + len(self._weights))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.populations import Population
 from adaproof.reference.queries import Bounds, FiniteMinimizationQuery, StatisticalQuery
-from adaproof.reference.requirements import require_whole
 from adaproof.reference.samples import Rows
 
 

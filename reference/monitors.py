@@ -9,8 +9,9 @@ from typing import Any
 from adaproof.reference.errors import OracleHaltedError
 from adaproof.reference.games import Analyst, OracleFactory, interact
 from adaproof.reference.populations import Population
-from adaproof.reference.queries import NumericQuery, Query, as_numeric_query
+from adaproof.reference.queries import NumericQuery, Query
 from adaproof.reference.randomness import Seed
+from adaproof.reference.requirements import as_numeric_query
 from adaproof.reference.samples import Sample
 
 

@@ -243,17 +243,6 @@ def as_query(query: QueryLike) -> Query:
     return StatisticalQuery(query)
 
 
-def as_numeric_query(query: QueryLike) -> NumericQuery:
-    """As `as_query`, for oracles that answer with a number."""
-    numeric = as_query(query)
-    if not isinstance(numeric, NumericQuery):
-        raise ValueError(
-            "this oracle answers with numbers: give a minimization query to an oracle for "
-            "minimization, which `adaproof oracles` lists"
-        )
-    return numeric
-
-
 def lookup(values: NDArray[Any]) -> StatisticalQuery:
     """The query with value `values[i]` on row i, where rows are the numbers 0, 1, 2, ..."""
     return StatisticalQuery(values.__getitem__)

@@ -4,10 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from adaproof.reference.queries import QueryLike, StatisticalQuery, as_query
+from adaproof.reference.parameters import require_listable
+from adaproof.reference.queries import NumericQuery, QueryLike, StatisticalQuery, as_query
 from adaproof.reference.samples import Counts, Rows, Sample
 
 MOST_DOMAIN_ROWS = 10_000_000
+
+
+def as_numeric_query(query: QueryLike) -> NumericQuery:
+    """As `as_query`, for oracles that answer with a number."""
+    numeric = as_query(query)
+    if not isinstance(numeric, NumericQuery):
+        raise ValueError(
+            "this oracle answers with numbers: give a minimization query to an oracle for "
+            "minimization, which `adaproof oracles` lists"
+        )
+    return numeric
 
 
 def as_statistical_query(query: QueryLike) -> StatisticalQuery:
@@ -30,18 +42,6 @@ def as_unit_query(query: QueryLike) -> StatisticalQuery:
             f"this oracle needs values in [0, 1], not in [{low:g}, {high:g}]: rescale the query"
         )
     return statistical
-
-
-def require_whole(*, least: int = 1, **parameters: object) -> None:
-    """Raise unless each named parameter is a whole number, at least `least`."""
-    for name, value in parameters.items():
-        if not isinstance(value, int | np.integer) or value < least:
-            raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}")
-
-
-def require_listable(size: int, limit: int, what: str, fix: str) -> None:
-    if size > limit:
-        raise ValueError(f"{size:,} {what} are too many to list; the limit is {limit:,}: {fix}")
 
 
 def public_domain(sample: Sample, domain: Any) -> Rows:

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from adaproof.reference.errors import OracleHaltedError
-from adaproof.reference.parameters import require_positive
+from adaproof.reference.parameters import require_positive, require_whole
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import require_whole
 
 
 class SparseVector:

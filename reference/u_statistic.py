@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adaproof.reference.parameters import require_listable, require_whole
 from adaproof.reference.populations import FinitePopulation, Population
 from adaproof.reference.queries import Bounds, SensitiveQuery, StatisticalQuery
-from adaproof.reference.requirements import require_listable, require_whole
 from adaproof.reference.samples import Counts, Rows, Sample, take
 
 MOST_PAIRS = 10**8

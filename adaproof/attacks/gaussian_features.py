@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.populations import Population
 from adaproof.reference.queries import StatisticalQuery
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import require_whole
 from adaproof.reference.samples import Rows, Sample
 
 # Clipping here changes nothing: a normal passes 40 with a chance below the least positive float.

@@ -12,7 +12,7 @@ from adaproof.reference.budget import Budget
 from adaproof.reference.censor import BoundedCensor, Verdict
 from adaproof.reference.errors import OracleHaltedError
 from adaproof.reference.games import OracleFactory
-from adaproof.reference.parameters import require_positive
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.queries import Query, QueryLike, WholeSampleQuery, as_query
 from adaproof.reference.randomness import Seed
 from adaproof.reference.samples import Sample, deal
@@ -38,7 +38,7 @@ class AmplifiedOracle:
         censor_n: int,
         rng: Seed = None,
     ) -> None:
-        require_positive(n=n, c=c, censor_n=censor_n)
+        require_whole(n=n, c=c, censor_n=censor_n)
         if len(sample) < censor_n + c * n:
             raise ValueError(
                 f"the amplified oracle needs censor_n + c * n = {censor_n + c * n:,} rows, "

@@ -3,9 +3,10 @@
 import math
 
 from adaproof.reference.budget import Budget
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.queries import Bounds, QueryLike
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import as_statistical_query, require_whole
+from adaproof.reference.requirements import as_statistical_query
 from adaproof.reference.samples import Sample
 
 

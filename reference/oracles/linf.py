@@ -4,8 +4,9 @@ import numpy as np
 
 from adaproof.reference.budget import Budget
 from adaproof.reference.parameters import require_positive
-from adaproof.reference.queries import QueryLike, as_numeric_query
+from adaproof.reference.queries import QueryLike
 from adaproof.reference.randomness import Seed
+from adaproof.reference.requirements import as_numeric_query
 from adaproof.reference.samples import Sample
 
 

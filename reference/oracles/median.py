@@ -6,9 +6,9 @@ from statistics import median_low
 from adaproof.reference.budget import Budget
 from adaproof.reference.candidate_samples import all_samples, histogram_grid
 from adaproof.reference.errors import OracleHaltedError
-from adaproof.reference.queries import QueryLike, as_numeric_query
+from adaproof.reference.queries import QueryLike
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import public_domain
+from adaproof.reference.requirements import as_numeric_query, public_domain
 from adaproof.reference.samples import Counts, Rows, Sample
 from adaproof.reference.sparse_vector import SparseVector
 

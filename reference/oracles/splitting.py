@@ -8,9 +8,10 @@ import numpy as np
 
 from adaproof.reference.budget import Budget
 from adaproof.reference.errors import BudgetExhaustedError
+from adaproof.reference.parameters import require_whole
 from adaproof.reference.queries import QueryLike, StatisticalQuery, WholeSampleQuery, as_query
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import as_statistical_query, require_whole
+from adaproof.reference.requirements import as_statistical_query
 from adaproof.reference.samples import Counts, Sample, deal
 
 

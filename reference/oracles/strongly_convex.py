@@ -5,9 +5,8 @@ import numpy as np
 from adaproof.reference.budget import Budget
 from adaproof.reference.convex import ConvexQuery, Vector, as_convex_query
 from adaproof.reference.gradient_descent import noisy_descent
-from adaproof.reference.parameters import require_positive
+from adaproof.reference.parameters import require_positive, require_whole
 from adaproof.reference.randomness import Seed
-from adaproof.reference.requirements import require_whole
 from adaproof.reference.samples import Sample
 
 
