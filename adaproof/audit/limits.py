@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from adaproof.numbers import Number, exact
-from adaproof.testing.limits import lower_limit, upper_limit
+from adaproof.testing.limits import epsilon_limit, lower_limit, upper_limit
 
 __all__ = ["epsilon_bound", "error_rate", "lower_limit", "upper_limit"]
 
@@ -31,10 +31,7 @@ def epsilon_bound(hits: Sequence[int], runs: Sequence[int], delta: float, error:
     the first input are then binomial, with odds of at most exp(epsilon): one limit is enough.
     With delta > 0, each of the two probabilities gets a limit at half the error.
     """
-    if delta == 0:
-        likelier = float(lower_limit(hits[0], hits[0] + hits[1], error))
-        rarer = 1 - likelier
-    else:
-        likelier = float(lower_limit(hits[0], runs[0], error / 2)) - delta
-        rarer = float(upper_limit(hits[1], runs[1], error / 2))
-    return math.log(likelier / rarer) if likelier > 0 else -math.inf
+    if delta > 0:
+        return float(epsilon_limit(hits, runs, delta, error))
+    share = float(lower_limit(hits[0], hits[0] + hits[1], error))
+    return math.log(share / (1 - share)) if share > 0 else -math.inf

@@ -18,13 +18,12 @@ from adaproof.reference.games import Oracle, OracleFactory, accuracy_game
 from adaproof.reference.queries import Query, StatisticalQuery
 from adaproof.reference.randomness import Seed
 from adaproof.reference.samples import Sample
-from adaproof.testing.events import epsilon_shown
 from adaproof.testing.findings import Bound, Finding
 from adaproof.testing.grammar import known_attacks
 from adaproof.testing.leaks import search_for_leak, transcripts
-from adaproof.testing.limits import lower_limit
-from adaproof.testing.moves import require_number
+from adaproof.testing.limits import epsilon_limit, lower_limit
 from adaproof.testing.pairs import Neighbours, known_neighbours
+from adaproof.testing.plain_data import require_number
 from adaproof.testing.program import Program
 from adaproof.testing.search import search_for_excess
 from adaproof.testing.strategies import neighbours, programs
@@ -63,8 +62,8 @@ def assert_accurate(
     __tracebackhide__ = True
     tolerance = float(exact(tolerance, "tolerance"))
     confidence = float(exact(confidence, "confidence"))
-    rows, queries = count(rows, "rows"), count(queries, "queries")
-    _require_sizes(rows, queries, MOST_QUERIES, runs, false_alarm)
+    rows, queries, runs = _sizes(rows, queries, runs, most_queries=MOST_QUERIES)
+    false_alarm = _false_alarm(false_alarm)
     if not (0 < tolerance < np.inf and 0 < confidence < 1):
         raise ValueError(
             f"need a tolerance above 0 and a confidence between 0 and 1, such as 0.05 and 0.95, "
@@ -117,11 +116,11 @@ def assert_private(
     """
     __tracebackhide__ = True
     epsilon, delta = float(exact(epsilon, "epsilon")), float(exact(delta, "delta"))
-    rows, queries = count(rows, "rows"), count(queries, "queries")
-    _require_sizes(rows, queries, MOST_QUERIES_FOR_PRIVACY, runs, false_alarm)
+    rows, queries, runs = _sizes(rows, queries, runs, most_queries=MOST_QUERIES_FOR_PRIVACY)
+    false_alarm = _false_alarm(false_alarm)
     if not (0 <= epsilon < np.inf and 0 <= delta < 1):
         raise ValueError(f"need epsilon >= 0 and 0 <= delta < 1, not {epsilon} and {delta}")
-    _require_power(epsilon_shown([runs, 0], runs, delta, false_alarm / 2) > epsilon, runs)
+    _require_power(epsilon_limit((runs, 0), (runs, runs), delta, false_alarm / 2) > epsilon, runs)
     k = queries + enforces_budget
     if adversary is None:
         cases, starts = neighbours(queries=k, kind=kind), known_neighbours(kind)
@@ -145,11 +144,18 @@ def assert_private(
     return _passed(finding, f"epsilon at delta = {delta:g}")
 
 
-def _require_sizes(rows: int, queries: int, most: int, runs: int, false_alarm: float) -> None:
+def _sizes(rows: int, queries: int, runs: int, *, most_queries: int) -> tuple[int, int, int]:
+    rows, queries, runs = count(rows, "rows"), count(queries, "queries"), count(runs, "runs")
     require_number("rows", rows, 1, MOST_ROWS, whole=True)
-    require_number("queries", queries, 1, most, whole=True)
+    require_number("queries", queries, 1, most_queries, whole=True)
     require_number("runs", runs, 1, MOST_RUNS, whole=True)
-    require_number("false_alarm", false_alarm, 1e-30, 0.5)
+    return rows, queries, runs
+
+
+def _false_alarm(typed: float) -> float:
+    chance = float(exact(typed, "false_alarm"))
+    require_number("false_alarm", chance, 1e-30, 0.5)
+    return chance
 
 
 def _require_power(could_fail: Any, runs: int) -> None:

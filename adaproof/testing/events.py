@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from adaproof.testing.limits import lower_limit, upper_limit
+from adaproof.testing.limits import epsilon_limit
 
 Runs: TypeAlias = NDArray[np.float64]
 Score: TypeAlias = Callable[[Runs], NDArray[np.float64]]
@@ -17,13 +17,6 @@ Event: TypeAlias = Callable[[Runs], NDArray[np.bool_]]
 
 _CUTS = np.linspace(0, 1, 41)
 _ERROR_WHILE_CHOOSING = 0.02
-
-
-def epsilon_shown(hits: ArrayLike, runs: int, delta: float, error: float) -> NDArray[np.float64]:
-    """A lower limit on epsilon, from one event's hits under the likelier sample and the other."""
-    likelier, other = np.asarray(hits)
-    excess = lower_limit(likelier, runs, error / 2) - delta
-    return np.log(np.maximum(excess / upper_limit(other, runs, error / 2), 1e-9))
 
 
 def best_event(first: Runs, second: Runs, delta: float) -> tuple[Event, bool, float]:
@@ -39,7 +32,7 @@ def best_event(first: Runs, second: Runs, delta: float) -> tuple[Event, bool, fl
             values = sign * np.array([score(likelier[half:]), score(other[half:])])
             cuts = np.quantile(values, _CUTS, method="nearest")
             hits = (values[:, :, None] >= cuts).sum(axis=1)
-            epsilons = epsilon_shown(hits, values.shape[1], delta, _ERROR_WHILE_CHOOSING)
+            epsilons = epsilon_limit(hits, [values.shape[1]] * 2, delta, _ERROR_WHILE_CHOOSING)
             options.append((float(epsilons.max()), score, sign, cuts[epsilons.argmax()]))
     epsilon, score, sign, cut = max(options, key=lambda option: option[0])
     return lambda runs: sign * score(runs) >= cut, sign < 0, epsilon

@@ -1,4 +1,4 @@
-"""Exact (Clopper-Pearson) binomial limits."""
+"""Exact (Clopper-Pearson) binomial limits, and the limit on epsilon that follows from them."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,3 +24,17 @@ def upper_limit(hits: ArrayLike, runs: ArrayLike, error: float) -> NDArray[np.fl
     hits, runs = np.asarray(hits, float), np.asarray(runs, float)
     limit = betainccinv(hits + 1, np.maximum(runs - hits, _SAFETY), error)
     return np.where(hits < runs, np.minimum(limit * (1 + _SAFETY), 1.0), 1.0)
+
+
+def epsilon_limit(
+    hits: ArrayLike, runs: ArrayLike, delta: float, error: float
+) -> NDArray[np.float64]:
+    """A limit that is above the true epsilon at this delta with chance at most `error`.
+
+    `hits` and `runs` are pairs: an event's counts on the input that it favours, and on the other.
+    Both must be chosen before the runs. The limit is -inf if the hits do not exceed delta.
+    """
+    hits, runs = np.asarray(hits), np.asarray(runs)
+    excess = np.maximum(lower_limit(hits[0], runs[0], error / 2) - delta, 0)
+    with np.errstate(divide="ignore"):
+        return np.log(excess / upper_limit(hits[1], runs[1], error / 2))

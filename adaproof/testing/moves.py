@@ -1,30 +1,16 @@
 """The moves from which analysts are composed. Each is plain data and knows how to play itself."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from adaproof.testing.memory import Asking, Memory
+from adaproof.testing.plain_data import require_number, short_repr
 
 # A float64 has 53 bits. The rest absorb the rounding of the mean.
 READABLE_BITS = 48
 MOST_TIMES = 10**9
-
-
-def require_number(name: str, value: Any, low: float, high: float, *, whole: bool = False) -> None:
-    types = (int,) if whole else (int, float)
-    if type(value) not in types or not low <= value <= high:
-        noun = "a whole number" if whole else "a number"
-        raise ValueError(f"{name} must be {noun} from {low:,} to {high:,}, not {value!r}")
-
-
-def short_repr(instance: Any) -> str:
-    """A dataclass as it would be typed, leaving out the fields that have their default."""
-    pairs = ((field, getattr(instance, field.name)) for field in fields(instance))
-    shown = (f"{field.name}={value!r}" for field, value in pairs if value != field.default)
-    return f"{type(instance).__name__}({', '.join(shown)})"
 
 
 class Move(ABC):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from adaproof.testing.moves import Negate, Repeat, Spend, require_number, short_repr
+from adaproof.testing.moves import Negate, Repeat, Spend
+from adaproof.testing.plain_data import require_number, short_repr
 from adaproof.testing.program import Program
 
 

@@ -11,7 +11,8 @@ from adaproof.reference.populations import FinitePopulation
 from adaproof.reference.randomness import Seed
 from adaproof.testing.kinds import KINDS, Statistical
 from adaproof.testing.memory import Memory
-from adaproof.testing.moves import MOVES, Move, require_number, short_repr
+from adaproof.testing.moves import MOVES, Move
+from adaproof.testing.plain_data import require_number, short_repr
 
 LARGEST_DOMAIN = 10**7
 

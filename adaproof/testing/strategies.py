@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from adaproof.errors import require_extra
 from adaproof.testing import grammar
-from adaproof.testing.moves import MOST_TIMES, Move, require_number
+from adaproof.testing.moves import MOST_TIMES, Move
 from adaproof.testing.pairs import Neighbours
+from adaproof.testing.plain_data import require_number
 from adaproof.testing.program import Program, require_kind
 
 if TYPE_CHECKING:

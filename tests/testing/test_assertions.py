@@ -76,6 +76,11 @@ def test_a_true_claim_gives_a_finding_that_the_seed_fixes(kind, make_oracle):
     assert finding == assert_accurate(make_oracle, **claim)
 
 
+def test_runs_and_the_false_alarm_chance_are_read_like_any_number():
+    options = {"runs": 2e1, "false_alarm": np.float64(1e-9), "adversary": REPEATING}
+    assert assert_accurate(exact, rows=9, queries=2, tolerance=1, **options).runs == 20
+
+
 def test_a_strategy_chooses_the_populations():
     adversary = programs(queries=2, domains=[3])
     finding = assert_accurate(exact, rows=9, queries=2, tolerance=1, adversary=adversary, runs=20)

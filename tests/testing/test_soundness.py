@@ -1,5 +1,7 @@
 """Verdicts are wrong no more often than they say, even at the edge of a true claim."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import strategies as st
@@ -38,14 +40,17 @@ def test_a_uniform_value_meets_a_tight_bound_and_breaks_a_false_one(true, false)
     assert alarms(true) <= MOST_ALARMS < alarms(false)
 
 
-@pytest.mark.false_alarm(1e-9)
-def test_a_tight_privacy_claim_is_rarely_refuted():
+@pytest.mark.false_alarm(2e-9)
+def test_a_tight_privacy_claim_is_rarely_refuted_and_a_false_one_often():
     def observe(_, runs, rng):
         return [rng.laplace(shift, size=(runs, 1)) for shift in (0, 1)]
 
-    options = {"epsilon": 1, "delta": 0, "runs": 100, "false_alarm": RATE, "starts": [None]}
-    findings = (search_for_leak(None, observe, rng=seed, **options) for seed in range(REPEATS))
-    assert sum(finding.violation for finding in findings) <= MOST_ALARMS
+    def alarms(epsilon):
+        options = {"epsilon": epsilon, "delta": 0, "runs": 100, "false_alarm": RATE}
+        search = partial(search_for_leak, None, observe, starts=[None], **options)
+        return sum(search(rng=seed).violation for seed in range(REPEATS))
+
+    assert alarms(1) <= MOST_ALARMS < alarms(0.1)
 
 
 def test_the_judge_sees_none_of_the_search_s_randomness():

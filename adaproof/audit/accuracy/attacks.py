@@ -12,7 +12,7 @@ from adaproof.attacks import correlation, fingerprinting, reconstruction
 from adaproof.reference.games import Analyst
 from adaproof.reference.populations import FinitePopulation
 from adaproof.reference.queries import lookup
-from adaproof.testing.moves import require_number
+from adaproof.testing.plain_data import require_number
 
 LARGEST_DOMAIN = 2**16
 _OUTSIDERS = 20  # rows of the population for each row of the sample, in fingerprinting

@@ -15,7 +15,7 @@ from adaproof.audit.subject import Refusal, Subject
 from adaproof.audit.targets import TargetError
 from adaproof.reference.censor import Verdict
 from adaproof.reference.queries import SensitiveQuery
-from adaproof.testing.moves import require_number
+from adaproof.testing.plain_data import require_number
 
 _DOMAIN = 2**12
 # True values, in units of the threshold, at which the first verdict is wrong by a hair.
