@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from adaproof.simulation.scenario import Request, Scenario
-from adaproof.simulation.scenarios import basic, holdouts, minimization, numeric
+from adaproof.simulation.scenario import OWN_THEOREM, Request, Scenario
+from adaproof.simulation.scenarios import holdouts, minimization, numeric, planned
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ _ENTRIES: list[tuple[OracleDescription, Callable[[Request], Scenario]]] = [
             "the plain sample value",
             "None for adaptive queries: it overfits.",
         ),
-        basic.empirical,
+        planned.empirical,
     ),
     (
         OracleDescription(
@@ -40,7 +40,7 @@ _ENTRIES: list[tuple[OracleDescription, Callable[[Request], Scenario]]] = [
             "the lecture",
             "Accurate on the population by Hoeffding's inequality, with rows linear in k.",
         ),
-        basic.splitting,
+        planned.splitting,
     ),
     (
         OracleDescription(
@@ -50,7 +50,7 @@ _ENTRIES: list[tuple[OracleDescription, Callable[[Request], Scenario]]] = [
             "Differentially private, and so accurate on the population, with rows of order "
             "√k log k.",
         ),
-        basic.laplace,
+        numeric.laplace,
     ),
     (
         OracleDescription(
@@ -60,7 +60,7 @@ _ENTRIES: list[tuple[OracleDescription, Callable[[Request], Scenario]]] = [
             "Differentially private, and so accurate on the population, with rows of order "
             "√(k log k).",
         ),
-        basic.gaussian,
+        planned.gaussian,
     ),
     (
         OracleDescription(
@@ -70,17 +70,17 @@ _ENTRIES: list[tuple[OracleDescription, Callable[[Request], Scenario]]] = [
             "Turns accuracy on average into accuracy with confidence (Theorems 3.9 and 4.8). "
             "Its censor is not private.",
         ),
-        basic.amplified,
+        planned.amplified,
     ),
     (
         OracleDescription(
             "truncated-gaussian",
             "statistical",
-            "the forecaster bound",
+            f"the forecaster bound, {OWN_THEOREM}",
             "Accurate on the population, with the fewest rows of any oracle here for most sizes. "
             "Not private.",
         ),
-        basic.truncated_gaussian,
+        planned.truncated_gaussian,
     ),
     (
         OracleDescription(
@@ -187,7 +187,7 @@ _ENTRIES: list[tuple[OracleDescription, Callable[[Request], Scenario]]] = [
             "heuristic-thresholdout",
             "statistical",
             "the experiment of Dwork et al. 2015",
-            "None: it has no cap on disagreements, and no noise on its threshold.",
+            "None: it has no cap on disagreements, and no secret threshold.",
         ),
         holdouts.heuristic_thresholdout,
     ),

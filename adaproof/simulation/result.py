@@ -3,6 +3,8 @@
 import textwrap
 from dataclasses import dataclass
 
+from adaproof.planning.words import counted
+
 _WIDTH = 88
 
 
@@ -43,12 +45,12 @@ class Simulation:
 
     def __str__(self) -> str:
         parameters = ", ".join(f"{name} {_shown(at)}" for name, at in self.parameters.items())
-        trials = _counted(self.trials, "trial", "trials")
+        trials = counted(self.trials, "trial")
         lines = {
             "Oracle": self.oracle + (f" ({parameters})" if parameters else ""),
-            "Analyst": f"{self.attack}, {_counted(self.queries, 'query', 'queries')}",
+            "Analyst": f"{self.attack}, {counted(self.queries, 'query')}",
             "Population": self.population,
-            "Sample": _counted(self.rows, "row", "rows")
+            "Sample": counted(self.rows, "row")
             + (f", drawn afresh for each of {trials}" if self.trials > 1 else ""),
             "Last error": _mean_error(self.mean_last_error),
             "Worst error": _mean_error(self.mean_worst_error),
@@ -62,10 +64,6 @@ class Simulation:
             for name, text in lines.items()
         ]
         return "\n".join([*table, "", *(textwrap.fill(note, _WIDTH) for note in self.notes)])
-
-
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
 
 
 def _mean_error(error: float | None) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from adaproof.simulation.catalogue import SCENARIOS
 from adaproof.simulation.result import Simulation
 from adaproof.simulation.scenario import Request, Scenario
 from adaproof.simulation.sizing import MOST_ROWS
+
+if TYPE_CHECKING:
+    from adaproof.simulation.table_population import TablePopulation
 
 _LIMITS = {"rows": MOST_ROWS, "queries": 10**6, "trials": 10**6}
 _MOST_CHUNKS = 200
@@ -188,7 +191,7 @@ def _positive(name: str, value: Number | None) -> Fraction | None:
     return number
 
 
-def _table_population(data: Any) -> Any:
+def _table_population(data: Any) -> "TablePopulation":
     # These load pandas, which runs without data do not need.
     from adaproof.simulation.table_population import TablePopulation
     from adaproof.tables import read_table

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from adaproof.reference.games import Analyst, OracleFactory
 from adaproof.reference.populations import Population
 from adaproof.reference.samples import Sample
+
+if TYPE_CHECKING:
+    from adaproof.simulation.table_population import TablePopulation
 
 OWN_THEOREM = "this project's own theorem, not peer reviewed"
 
@@ -25,7 +28,7 @@ class Request:
     tolerance: Fraction | None
     confidence: Fraction
     noise: Fraction | None
-    table: Any
+    table: "TablePopulation | None"
     label: str | None
 
     def refuse(self, *options: str) -> None:

@@ -14,6 +14,7 @@ from adaproof.reference.games import Oracle
 from adaproof.simulation.scenario import OWN_THEOREM, Arena, Request, Scenario
 
 MOST_ROWS = 10**15
+BEFORE_HALT = Fraction(9, 10)  # of the sample error; the rest pays for the chance of a halt
 _TOLERANCE = Fraction(1, 10)
 _BIAS_SHARE = Fraction(1, 3)
 
@@ -30,7 +31,7 @@ class Sizing:
     best_so_far: bool = False
 
     def scenario(
-        self, oracle: Callable[..., Oracle], arena: Arena, k: int, *, trials: int
+        self, oracle: Callable[..., Oracle], arena: Arena, k: int, *, trials: int = Scenario.trials
     ) -> Scenario:
         return Scenario(
             arena=arena,

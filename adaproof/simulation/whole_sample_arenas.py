@@ -3,6 +3,7 @@
 Their populations are small and skewed, and their samples are counts, so rows cost nothing.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -25,6 +26,7 @@ from adaproof.reference.games import Analyst
 from adaproof.reference.samples import Rows
 from adaproof.simulation.arenas import mechanism_only
 from adaproof.simulation.scenario import Arena
+from adaproof.simulation.sizing import shown_up
 
 NONLINEAR_DOMAIN = np.arange(3)
 DOMAIN = np.arange(16)
@@ -34,11 +36,8 @@ DIMENSION = 3
 _IS_COMMON = DOMAIN < 3
 _SKEWED = FinitePopulation(DOMAIN, np.where(_IS_COMMON, 100, 1), as_counts=True)
 _SKEWED_DESCRIPTION = "16 rows, 3 of which have 96% of the mass"
-_FRESH_SAMPLES = 10
-_ESTIMATED = (
-    f"Population errors are estimated, from {_FRESH_SAMPLES} fresh samples: "
-    "they have no closed form here."
-)
+_MOST_FRESH_SAMPLES = 10
+_ENOUGH_FRESH_ROWS = 4 * 10**6  # for a standard error of 0.001
 
 
 def nonlinear_arena(rows: int) -> Arena:
@@ -77,8 +76,15 @@ def distance_arena(rows: int) -> Arena:
 
 
 def _estimated(name: str, analyst: Callable[[np.random.Generator], Analyst], rows: int) -> Arena:
-    population = EstimatedPopulation(_SKEWED, samples=_FRESH_SAMPLES, rng=0)
-    notes = (*mechanism_only(len(DOMAIN), rows), _ESTIMATED)
+    """Each fresh sample costs a minimization for every query, so large ones are few."""
+    samples = min(math.ceil(_ENOUGH_FRESH_ROWS / rows), _MOST_FRESH_SAMPLES)
+    population = EstimatedPopulation(_SKEWED, samples=samples, rng=0)
+    standard_error = 2 / math.sqrt(samples * rows)  # one row moves an error by at most 4 / rows
+    notes = (
+        *mechanism_only(len(DOMAIN), rows),
+        "Population errors have no closed form here. They are estimated from fresh samples, with a "
+        f"standard error of at most {shown_up(standard_error)}.",
+    )
     return Arena(name, population, analyst, _SKEWED_DESCRIPTION, notes)
 
 

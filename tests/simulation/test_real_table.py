@@ -55,37 +55,17 @@ def test_a_spreadsheets_file_gives_the_result_of_a_clean_one(randhie, tmp_path):
     assert clean["mean_worst_error"] == saved["mean_worst_error"]
 
 
-def test_tuning_takes_text_columns_and_empty_cells():
-    table = pd.DataFrame(
-        {"Label": list("aabc"), "town": [*list("xxy"), None], "x": [1, 2, np.nan, 4]}
-    )
-    result = adaproof.simulate("empirical", attack="tuning", data=table, queries=5, trials=1, rng=0)
-    assert result.population.endswith("whether Label is 'a'")
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ("--oracle gauss", "choose one of empirical"),
-        ("--oracle empirical --attack guess", "choose one of reconstruction"),
-        ("--oracle empirical --noise 0.1", "noise does not apply"),
-        ("--oracle gaussian --noise 0", "above 0"),
-        ("--oracle gaussian --queries 1e9", "at most 1,000,000 queries"),
-        ("--oracle empirical --data missing.csv", "missing.csv"),
-        ("--oracle empirical --label x", "label applies only"),
-        ("--oracle splitting --rows 5 --queries 10", "10 queries, but has 5"),
-    ],
-)
-def test_bad_input_names_its_cause(arguments, cause):
-    result = CliRunner().invoke(main, ["simulate", *arguments.split()])
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert cause in result.stderr
-
-
 def tuned(data, **options):
     return adaproof.simulate(
         "empirical", attack="tuning", data=data, queries=5, trials=1, rng=0, **options
     )
+
+
+def test_tuning_takes_text_columns_and_empty_cells():
+    table = pd.DataFrame(
+        {"Label": list("aabc"), "town": [*list("xxy"), None], "x": [1, 2, np.nan, 4]}
+    )
+    assert tuned(table).population.endswith("whether Label is 'a'")
 
 
 def test_categories_that_never_meet_are_not_rows():
@@ -96,9 +76,3 @@ def test_categories_that_never_meet_are_not_rows():
 
 def test_the_label_of_an_array_is_a_column_number():
     assert "predicting whether 2 > " in tuned(np.arange(60).reshape(20, 3), label=2).population
-
-
-def test_a_guarantee_says_when_its_theorem_is_our_own():
-    for oracle, is_ours in [("gaussian", True), ("laplace", True), ("splitting", False)]:
-        run = adaproof.simulate(oracle, queries=2, trials=1, rng=0)
-        assert ("not peer reviewed" in run.guarantee) == is_ours

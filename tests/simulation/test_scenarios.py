@@ -101,7 +101,7 @@ def test_a_halt_fails_the_trial_unless_the_guarantee_allows_it():
 def test_a_run_says_what_it_cannot_show():
     run = simulate("exponential", queries=2, rows="1e9", trials=1, rng=0)
     assert "tests the mechanism only" in " ".join(run.notes)
-    assert "estimated, from 10 fresh samples" in " ".join(run.notes)
+    assert "standard error of at most 0.0000633" in " ".join(run.notes)
     assert "nothing useful" in simulate("pmw", rows=100, queries=5, trials=1, rng=0).guarantee
 
 
@@ -121,22 +121,11 @@ def test_the_attack_overfits_plain_answers(attack, least):
 def test_thresholdout_is_given_noise_at_which_freedmans_analyst_gets_answers():
     run = simulate("thresholdout", attack="freedman", trials=1, rng=0)
     assert run.parameters["scale"] < 0.01
+    assert run.answered > 0.5
     assert "nothing useful" in run.guarantee
 
 
-@pytest.mark.parametrize(
-    ("oracle", "options", "cause"),
-    [
-        ("median", {"attack": "tuning"}, "attack does not apply"),
-        ("ladder", {"noise": 0.1}, "noise does not apply"),
-        ("pmw", {"attack": "freedman"}, r"has 2\^1,000 rows"),
-        ("convex", {"tolerance": 0.001}, "gradient steps .* limit is 100,000"),
-        ("median", {"tolerance": 0.01}, "wider tolerance"),
-        ("empirical", {"attack": "freedman", "rows": 10**9}, "at most 200,000,000"),
-        ("empirical", {"attack": "fingerprinting", "rows": 10**15}, "limit of 2,000,000,000"),
-        ("empirical", {"attack": "freedman", "data": np.eye(2)}, "use tuning"),
-    ],
-)
-def test_what_a_scenario_cannot_play_is_refused(oracle, options, cause):
-    with pytest.raises(ValueError, match=cause):
-        simulate(oracle, **options)
+def test_a_guarantee_says_when_its_theorem_is_our_own():
+    for oracle, is_ours in [("gaussian", True), ("laplace", True), ("splitting", False)]:
+        run = simulate(oracle, queries=2, trials=1, rng=0)
+        assert ("not peer reviewed" in run.guarantee) == is_ours

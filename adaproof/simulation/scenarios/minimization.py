@@ -16,7 +16,7 @@ from adaproof.reference import (
 )
 from adaproof.reference.games import Oracle
 from adaproof.simulation.scenario import Arena, Request, Scenario
-from adaproof.simulation.sizing import Mechanism
+from adaproof.simulation.sizing import BEFORE_HALT, Mechanism
 from adaproof.simulation.whole_sample_arenas import (
     DIMENSION,
     DOMAIN,
@@ -28,7 +28,7 @@ from adaproof.simulation.whole_sample_arenas import (
 
 _MOST_STEPS = 100_000
 _LOGISTIC_DELTA_N = Fraction(2)
-_BEFORE_HALT = Fraction(9, 10)  # of the sample error; the rest pays for the chance of a halt
+_LISTED = {"domain_size": len(DOMAIN), "dimension": DIMENSION}
 
 
 def exponential(request: Request) -> Scenario:
@@ -67,15 +67,9 @@ def pmw_convex(request: Request) -> Scenario:
     k = request.queries or 30
 
     def calibrate(n: int, privacy: ZCDP, target: Fraction) -> Calibration:
-        return oracles.pmw_convex(
-            n=n,
-            k=k,
-            privacy=privacy,
-            alpha=_BEFORE_HALT * target,
-            domain_size=len(DOMAIN),
-            dimension=DIMENSION,
-            steps=math.ceil(25 / target**2),  # fewer than by default, as they take all the time
-        )
+        alpha = BEFORE_HALT * target
+        steps = math.ceil(25 / target**2)  # fewer than by default, as they take all the time
+        return oracles.pmw_convex(n=n, k=k, privacy=privacy, alpha=alpha, steps=steps, **_LISTED)
 
     mechanism = Mechanism(calibrate, Fraction(1, 4), delta_n=_LOGISTIC_DELTA_N, r=2)
     return _scenario(request, mechanism, PMWConvexOracle, logistic_arena, k, trials=2)
@@ -86,13 +80,7 @@ def pmw_strongly_convex(request: Request) -> Scenario:
 
     def calibrate(n: int, privacy: ZCDP, target: Fraction) -> Calibration:
         return oracles.pmw_strongly_convex(
-            n=n,
-            k=k,
-            privacy=privacy,
-            alpha=_BEFORE_HALT * target,
-            domain_size=len(DOMAIN),
-            dimension=DIMENSION,
-            diameter=1,
+            n=n, k=k, privacy=privacy, alpha=BEFORE_HALT * target, diameter=1, **_LISTED
         )
 
     mechanism = Mechanism(calibrate, Fraction(7, 100), r=2)

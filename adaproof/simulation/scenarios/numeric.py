@@ -1,5 +1,6 @@
 """Scenarios for the oracles of Corollaries 5.1 to 5.3."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
@@ -8,26 +9,41 @@ from adaproof.bounds.oracles import Calibration
 from adaproof.bounds.privacy import ZCDP
 from adaproof.reference import (
     CorrectedGaussianOracle,
+    LaplaceOracle,
     LinfOracle,
     MedianOracle,
     PMWOracle,
 )
+from adaproof.reference.games import Oracle
 from adaproof.simulation.arenas import attack_sizes, listed_arena, statistical_arena
 from adaproof.simulation.scenario import Request, Scenario
-from adaproof.simulation.sizing import Mechanism
+from adaproof.simulation.sizing import BEFORE_HALT, Mechanism
 from adaproof.simulation.whole_sample_arenas import NONLINEAR_DOMAIN, nonlinear_arena
 
 _HALT_SHARE = Fraction(1, 1000)  # of beta
 _RESOLUTION = 40
 
 
+def laplace(request: Request) -> Scenario:
+    return _added_noise(request, LaplaceOracle, oracles.laplace, queries=200)
+
+
 def linf(request: Request) -> Scenario:
-    rows, k = attack_sizes(request, queries=100)
-    mechanism = Mechanism(lambda n, privacy, _: oracles.linf(n=n, k=k, privacy=privacy))
+    return _added_noise(request, LinfOracle, oracles.linf, queries=100)
+
+
+def _added_noise(
+    request: Request,
+    oracle: Callable[..., Oracle],
+    calibrate: Callable[..., Calibration],
+    *,
+    queries: int,
+) -> Scenario:
+    """For an oracle whose one parameter is the `scale` of its noise."""
+    rows, k = attack_sizes(request, queries=queries)
+    mechanism = Mechanism(lambda n, privacy, _: calibrate(n=n, k=k, privacy=privacy))
     sizing = mechanism.sized(request, rows)
-    return sizing.scenario(
-        LinfOracle, statistical_arena(request, rows=sizing.rows, queries=k), k, trials=20
-    )
+    return sizing.scenario(oracle, statistical_arena(request, rows=sizing.rows, queries=k), k)
 
 
 def corrected_gaussian(request: Request) -> Scenario:
@@ -47,7 +63,7 @@ def pmw(request: Request) -> Scenario:
     _, domain = listed_arena(request, rows=rows or 1, queries=k)
 
     def calibrate(n: int, privacy: ZCDP, target: Fraction) -> Calibration:
-        alpha = target * 9 / 10  # the rest pays for the chance of a halt
+        alpha = BEFORE_HALT * target
         return oracles.pmw(n=n, k=k, privacy=privacy, alpha=alpha, domain_size=len(domain))
 
     sizing = Mechanism(calibrate).sized(request, rows)

@@ -3,23 +3,20 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
-from adaproof.bounds import oracles
 from adaproof.errors import NoGuaranteeError
 from adaproof.planning import Study, plan
 from adaproof.planning.digits import typed
 from adaproof.reference import (
     EmpiricalOracle,
     GaussianOracle,
-    LaplaceOracle,
     SplittingOracle,
     TruncatedGaussianOracle,
 )
 from adaproof.simulation.arenas import attack_sizes, default_sizes, statistical_arena
 from adaproof.simulation.scenario import OWN_THEOREM, Request, Scenario
-from adaproof.simulation.sizing import Mechanism, shown_confidence, shown_up, unit_tolerance
+from adaproof.simulation.sizing import Sizing, shown_confidence, shown_up, unit_tolerance
 
 _PLAIN_TOLERANCE = Fraction(1, 20)
 
@@ -27,23 +24,9 @@ _PLAIN_TOLERANCE = Fraction(1, 20)
 def empirical(request: Request) -> Scenario:
     request.refuse("noise")
     rows, k = default_sizes(request)
-    return Scenario(
-        arena=statistical_arena(request, rows=rows, queries=k),
-        make_oracle=partial(EmpiricalOracle, k=k),
-        rows=rows,
-        queries=k,
-        tolerance=float(unit_tolerance(request, _PLAIN_TOLERANCE)),
-        parameters={},
-        guarantee="None for adaptive queries.",
-    )
-
-
-def laplace(request: Request) -> Scenario:
-    rows, k = attack_sizes(request, queries=200)
-    mechanism = Mechanism(lambda n, privacy, _: oracles.laplace(n=n, k=k, privacy=privacy))
-    sizing = mechanism.sized(request, rows)
-    arena = statistical_arena(request, rows=sizing.rows, queries=k)
-    return sizing.scenario(LaplaceOracle, arena, k, trials=20)
+    tolerance = float(unit_tolerance(request, _PLAIN_TOLERANCE))
+    sizing = Sizing(rows, tolerance, {}, "None for adaptive queries.")
+    return sizing.scenario(EmpiricalOracle, statistical_arena(request, rows=rows, queries=k), k)
 
 
 def gaussian(request: Request) -> Scenario:
@@ -122,12 +105,6 @@ def _sigma(request: Request, n: int, k: int) -> float:
 
 
 def _unproved(request: Request, n: int, k: int, oracle: Any, **parameters: float) -> Scenario:
-    return Scenario(
-        arena=statistical_arena(request, rows=n, queries=k),
-        make_oracle=partial(oracle, k=k, **parameters),
-        rows=n,
-        queries=k,
-        tolerance=float(unit_tolerance(request)),
-        parameters=parameters,
-        guarantee="At these sizes nothing useful is proved.",
-    )
+    guarantee = "At these sizes nothing useful is proved."
+    sizing = Sizing(n, float(unit_tolerance(request)), parameters, guarantee)
+    return sizing.scenario(oracle, statistical_arena(request, rows=n, queries=k), k)
