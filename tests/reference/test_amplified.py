@@ -129,3 +129,10 @@ def test_a_censor_with_a_partial_block_refuses_whole_sample_queries():
 def test_too_few_rows_are_named():
     with pytest.raises(ValueError, match="12,000 rows, but has 5"):
         amplify(bad_from=9, wrong=halt, sample=np.arange(5))
+
+
+@pytest.mark.parametrize("name", ["n", "c", "censor_n"])
+def test_a_size_that_is_not_whole_is_named(name):
+    sizes = {"n": 2, "c": 2, "censor_n": 2, name: 2.5}
+    with pytest.raises(ValueError, match=f"^{name} must be a whole number"):
+        AmplifiedOracle(np.arange(99), Unreliable, k=K, alpha=0.3, **sizes)

@@ -8,14 +8,12 @@ import pytest
 from adaproof.reference import (
     EmpiricalOracle,
     FiniteMinimizationQuery,
-    FinitePopulation,
     accuracy_game,
     minimization_monitor,
     monitor,
     sample_accuracy_game,
 )
-
-FAIR_BIT = FinitePopulation(np.array([0, 1]))
+from tests.reference.coins import FAIR_BIT
 
 
 def scripted(*answers):

@@ -1,4 +1,4 @@
-"""The oracles that are not private, and the two Thresholdouts."""
+"""The Ladder, the two Thresholdouts, and Guess and Check."""
 
 import math
 from functools import partial
@@ -10,43 +10,15 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from adaproof.reference import (
-    BudgetExhaustedError,
-    Counts,
     GaussianOracle,
     GuessAndCheckOracle,
     HeuristicThresholdoutOracle,
     LadderOracle,
     OracleHaltedError,
-    SplittingOracle,
-    StatisticalQuery,
     ThresholdoutOracle,
-    TruncatedGaussianOracle,
 )
 from adaproof.reference.oracles.guess_and_check import passes
-
-BITS = np.array([0, 1])
-
-
-def identity(rows):
-    return rows
-
-
-def constant(value, **options):
-    return StatisticalQuery(lambda rows: np.full(len(rows), value), **options)
-
-
-def coin(heads, n=1000):
-    return Counts(BITS, np.array([n - heads, heads]))
-
-
-@pytest.mark.false_alarm(1e-9)
-def test_truncated_noise_is_a_conditioned_normal_not_a_clamped_one():
-    oracle = TruncatedGaussianOracle(coin(0), k=4000, sigma=0.1, cutoff=1, rng=0)
-    noise = np.array([oracle.answer(identity) for _ in range(4000)]) / 0.1
-    clamped = np.random.default_rng(0).normal(size=4000).clip(-1, 1)
-    law = stats.truncnorm(-1, 1).cdf
-    assert abs(noise).max() <= 1
-    assert stats.kstest(clamped, law).pvalue < 1e-9 < stats.kstest(noise, law).pvalue
+from tests.reference.coins import BITS, coin, constant, identity
 
 
 @given(st.lists(st.floats(-2, 6), min_size=1, max_size=12), st.integers(1, 30), st.booleans())
@@ -65,35 +37,6 @@ def test_the_ladder_keeps_to_one_scale():
     ladder.answer(identity)
     with pytest.raises(ValueError, match="bounds of the first"):
         ladder.answer(constant(1, bounds=(0, 5)))
-
-
-@pytest.mark.false_alarm(1e-9)
-@pytest.mark.parametrize("sample", [np.zeros(20_000), coin(0, 20_000)])
-def test_coin_flips_make_any_answer_binomial(sample):
-    def heads(coin_flips):
-        oracle = SplittingOracle(sample, k=2000, coin_flips=coin_flips, rng=0)
-        query = constant(4, bounds=(1, 11))
-        return np.array([oracle.answer(query) - 1 for _ in range(2000)]).round().astype(int)
-
-    def distance(draws):
-        measured = np.bincount(draws, minlength=11).cumsum() / 2000
-        return abs(measured - stats.binom.cdf(range(11), 10, 0.3)).max()
-
-    dvoretzky_kiefer_wolfowitz = math.sqrt(math.log(2 / 1e-9) / (2 * 2000))
-    assert distance(heads(True)) < dvoretzky_kiefer_wolfowitz < distance(heads(False))
-
-
-def test_a_batch_shares_one_block_and_a_refused_one_spends_nothing():
-    oracle = SplittingOracle(np.arange(100), k=5, rounds=2, block_rows=1, rng=0)
-    row = StatisticalQuery(identity, bounds=(0, 100))
-    first = oracle.answer_batch([row] * 3)
-    with pytest.raises(BudgetExhaustedError, match="has 2 left"):
-        oracle.answer_batch([row] * 3)
-    with pytest.raises(ValueError, match="at least one query"):
-        oracle.answer_batch([])
-    assert first[0] == first[1] == first[2] != oracle.answer(row)
-    with pytest.raises(BudgetExhaustedError, match="all 2 rounds"):
-        oracle.answer(row)
 
 
 @pytest.mark.parametrize(

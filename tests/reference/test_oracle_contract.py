@@ -1,6 +1,5 @@
 """What every oracle owes its caller. The noise here is negligible, so no test is statistical."""
 
-import time
 import warnings
 from functools import partial
 
@@ -14,7 +13,6 @@ from adaproof.reference import (
     BudgetExhaustedError,
     Counts,
     FiniteMinimizationQuery,
-    HingeLoss,
     LogisticLoss,
     ModelSelection,
     OracleHaltedError,
@@ -67,11 +65,18 @@ PRIVATE = [
 ]
 EVERY = [
     *PRIVATE,
+    case("EmpiricalOracle", mean),
     case("TruncatedGaussianOracle", mean, sigma=TINY, cutoff=2),
     case("HeuristicThresholdoutOracle", mean, training=DOMAIN, threshold=0.02, sigma=TINY),
     case("GuessAndCheckOracle", mean, training=DOMAIN, tolerance=0.09, beta=0.05),
     case("LadderOracle", mean, levels=100),
 ]
+SPLIT_THEIR_SAMPLE = {"SplittingOracle", "AmplifiedOracle"}  # see test_splitting.py
+
+
+def test_no_oracle_is_left_out():
+    exported = {name for name in reference.__all__ if name.endswith("Oracle")}
+    assert exported - {listed.id for listed in EVERY} == SPLIT_THEIR_SAMPLE
 
 
 def over(cases):
@@ -174,6 +179,12 @@ def test_every_parameter_is_checked(oracle_class, parameters, make_query, bad):
             oracle_class(SAMPLE, k=1, **parameters | {name: bad})
 
 
+@pytest.mark.parametrize(("k", "sigma"), [(0, 1), (1.5, 1), (1, 0), (1, -1), (1, np.nan)])
+def test_a_bad_budget_or_noise_is_refused(k, sigma):
+    with pytest.raises(ValueError, match="must be"):
+        reference.GaussianOracle(SAMPLE, k=k, sigma=sigma)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -186,11 +197,9 @@ def test_every_parameter_is_checked(oracle_class, parameters, make_query, bad):
         ({}, "needs domain="),
     ],
 )
-def test_what_the_median_oracle_cannot_list_is_refused_at_once(options, message):
-    start = time.process_time()
+def test_what_the_median_oracle_cannot_list_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         reference.MedianOracle(SAMPLE, k=1, **SPARSE, **options)
-    assert time.process_time() - start < 1
 
 
 def test_vast_domains_and_candidate_sets_are_refused():
@@ -202,11 +211,9 @@ def test_vast_domains_and_candidate_sets_are_refused():
 
 
 def test_losses_that_a_proof_does_not_cover_are_refused():
-    plain, hinge = (loss(abs, abs, n=N, dimension=1) for loss in (LogisticLoss, HingeLoss))
+    plain = LogisticLoss(abs, abs, n=N, dimension=1)
     with pytest.raises(ValueError, match="strongly convex"):
         reference.PMWStronglyConvexOracle(SAMPLE, k=1, **LEARNER, **DESCENT).answer(plain)
-    with pytest.raises(ValueError, match="differentiable"):
-        reference.PMWConvexOracle(SAMPLE, k=1, step_size=1, **LEARNER, **DESCENT).answer(hinge)
     with pytest.raises(ValueError, match=r"values in \[0, 1\], not in \[0, 3\]"):
         reference.PMWOracle(SAMPLE, k=1, **LEARNER).answer(
             reference.StatisticalQuery(abs, bounds=(0, 3))

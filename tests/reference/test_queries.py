@@ -19,8 +19,7 @@ from adaproof.reference import (
     StatisticalQuery,
     Vote,
 )
-
-FAIR_BIT = FinitePopulation(np.array([0, 1]))
+from tests.reference.coins import FAIR_BIT
 
 
 def raises_on_negative(rows):
@@ -178,3 +177,8 @@ def test_bad_declarations_are_refused(options, cause):
 def test_a_vote_of_one_column_does_not_depend_on_the_type_of_the_rows(column, first):
     rows, vote = np.array(column)[:, None], Vote([1], first=first)
     assert vote(rows.astype(np.int8)) == vote(rows.astype(float))
+
+
+def test_a_vote_cannot_count_columns_from_the_end():
+    with pytest.raises(ValueError, match="first must be a whole number, at least 0"):
+        Vote([1], first=-1)

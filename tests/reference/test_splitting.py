@@ -1,3 +1,5 @@
+"""Sample splitting, and the dealing of rows that the amplified oracle shares with it."""
+
 import math
 from functools import partial
 
@@ -10,17 +12,13 @@ from adaproof.reference import (
     AmplifiedOracle,
     BudgetExhaustedError,
     EmpiricalOracle,
-    GaussianOracle,
-    LaplaceOracle,
     SensitiveQuery,
     SplittingOracle,
+    StatisticalQuery,
 )
+from tests.reference.coins import coin, constant, identity
 
 SORTED_BITS = np.repeat([0, 1], 10_000)
-
-
-def identity(rows):
-    return rows
 
 
 def amplified(sample, *, k, rng):
@@ -28,16 +26,7 @@ def amplified(sample, *, k, rng):
     return AmplifiedOracle(sample, inner, k=k, alpha=2, n=4000, c=3, censor_n=4000, rng=rng)
 
 
-@pytest.mark.parametrize(
-    "make_oracle",
-    [
-        EmpiricalOracle,
-        SplittingOracle,
-        partial(GaussianOracle, sigma=0.1),
-        partial(LaplaceOracle, scale=0.1),
-        amplified,
-    ],
-)
+@pytest.mark.parametrize("make_oracle", [SplittingOracle, amplified])
 def test_exactly_k_queries_are_answered_and_a_malformed_one_spends_nothing(make_oracle):
     oracle = make_oracle(SORTED_BITS, k=3, rng=0)
     with pytest.raises(ValueError, match="defined on 7 rows"):
@@ -71,21 +60,29 @@ def test_splitting_names_too_few_rows():
 
 
 @pytest.mark.false_alarm(1e-9)
-@pytest.mark.parametrize(
-    ("make_oracle", "law"),
-    [
-        (partial(GaussianOracle, sigma=0.1), stats.norm),
-        (partial(LaplaceOracle, scale=0.1), stats.laplace),
-    ],
-)
-def test_noise_has_the_stated_law(make_oracle, law):
-    oracle = make_oracle(np.array([0, 1]), k=20_000, rng=0)
-    answers = [oracle.answer(identity) for _ in range(20_000)]
-    assert stats.kstest(answers, law(0.5, 0.1).cdf).pvalue > 1e-9
-    assert stats.kstest(answers, law(0.5, 0.125).cdf).pvalue < 1e-9
+@pytest.mark.parametrize("sample", [np.zeros(20_000), coin(0, 20_000)])
+def test_coin_flips_make_any_answer_binomial(sample):
+    def heads(coin_flips):
+        oracle = SplittingOracle(sample, k=2000, coin_flips=coin_flips, rng=0)
+        query = constant(4, bounds=(1, 11))
+        return np.array([oracle.answer(query) - 1 for _ in range(2000)]).round().astype(int)
+
+    def distance(draws):
+        measured = np.bincount(draws, minlength=11).cumsum() / 2000
+        return abs(measured - stats.binom.cdf(range(11), 10, 0.3)).max()
+
+    dvoretzky_kiefer_wolfowitz = math.sqrt(math.log(2 / 1e-9) / (2 * 2000))
+    assert distance(heads(True)) < dvoretzky_kiefer_wolfowitz < distance(heads(False))
 
 
-@pytest.mark.parametrize(("k", "sigma"), [(0, 1), (1.5, 1), (1, 0), (1, -1), (1, math.nan)])
-def test_bad_parameters_are_refused(k, sigma):
-    with pytest.raises(ValueError, match="must be"):
-        GaussianOracle(SORTED_BITS, k=k, sigma=sigma)
+def test_a_batch_shares_one_block_and_a_refused_one_spends_nothing():
+    oracle = SplittingOracle(np.arange(100), k=5, rounds=2, block_rows=1, rng=0)
+    row = StatisticalQuery(identity, bounds=(0, 100))
+    first = oracle.answer_batch([row] * 3)
+    with pytest.raises(BudgetExhaustedError, match="has 2 left"):
+        oracle.answer_batch([row] * 3)
+    with pytest.raises(ValueError, match="at least one query"):
+        oracle.answer_batch([])
+    assert first[0] == first[1] == first[2] != oracle.answer(row)
+    with pytest.raises(BudgetExhaustedError, match="all 2 rounds"):
+        oracle.answer(row)

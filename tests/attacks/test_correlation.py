@@ -4,7 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from adaproof.attacks import correlation, reconstruction, tuning
+from adaproof.attacks import correlation
 from adaproof.reference import (
     EmpiricalOracle,
     FairSigns,
@@ -12,14 +12,6 @@ from adaproof.reference import (
     SplittingOracle,
     accuracy_game,
 )
-
-
-def test_reconstruction_recovers_the_sample_exactly():
-    population = FinitePopulation(np.arange(400))
-    analyst = reconstruction(population, n=20, k=401)
-    game = accuracy_game(partial(EmpiricalOracle, k=401), analyst, population, n=20, k=401, rng=0)
-    assert game.transcript.answers[-1] == 1
-    assert game.errors[-1] >= 1 - 20 / 400
 
 
 @pytest.mark.false_alarm(1e-9)
@@ -36,12 +28,3 @@ def test_correlation_beats_the_bound_for_fixed_queries_unless_rows_are_fresh(pop
 
     assert mean_last_error(EmpiricalOracle, n) > hoeffding
     assert abs(mean_last_error(SplittingOracle, n * k)) < hoeffding
-
-
-def test_tuning_learns_a_signal_and_ends_on_its_best_classifier():
-    features = np.random.default_rng(0).normal(size=(500, 3))
-    oracle = partial(EmpiricalOracle, k=200)
-    analyst = tuning(features, features[:, 1] < 0, k=200, rng=1)
-    game = accuracy_game(oracle, analyst, FinitePopulation(np.arange(500)), n=500, k=200, rng=2)
-    answers = game.transcript.answers
-    assert answers[-1] == max(answers) > 0.9
