@@ -9,21 +9,24 @@ from numpy.typing import NDArray
 
 from adaproof.holdout.labels import require_present, spelling
 from adaproof.holdout.units import Place, Positions
+from adaproof.tables.cells import is_text
 
 _WHOLE = re.compile(r"-?\d{1,18}")
+_HASHED_AT_A_TIME = 4096  # pandas copies them all, and so many stay in the cache
 
 
 def as_ids(cells: Any, what: str, place: Place) -> NDArray[Any]:
     """Integers if every cell is a whole number, however written; otherwise the cells' text."""
-    require_present(cells, what, place)
     values = np.asarray(cells)
+    all_text = is_text(values)
+    if not all_text:
+        require_present(cells, what, place)
     if values.dtype.kind == "i":
         return values.astype(np.int64, copy=False)
     numbers = []
     for cell in values:
         if not _WHOLE.fullmatch(digits := spelling(cell)):
-            is_text = pd.api.types.infer_dtype(values) == "string"
-            return np.asarray(values if is_text else list(map(str, values)), dtype=object)
+            return np.asarray(values if all_text else list(map(str, values)), dtype=object)
         numbers.append(int(digits))
     return np.array(numbers, dtype=np.int64)
 
@@ -33,9 +36,7 @@ class Ids:
 
     def __init__(self, cells: Any, place: Place) -> None:
         self._place, self._ids = place, as_ids(cells, "id", place)
-        keys = self._ids
-        if keys.dtype == object:  # hashes sort many times faster than text
-            keys = pd.util.hash_array(keys, categorize=False).view(np.int64)
+        keys = _hashes(self._ids) if self._ids.dtype == object else self._ids
         self.order, self.sorted_keys = _sort(keys)
         if (self.sorted_keys[1:] == self.sorted_keys[:-1]).any():
             self._require_distinct()
@@ -60,19 +61,29 @@ class Ids:
             )
 
 
+def _hashes(texts: NDArray[Any]) -> NDArray[np.int64]:
+    """These sort many times faster than text. A ledger's fingerprint depends on their values."""
+    blocks = np.array_split(texts, 1 + len(texts) // _HASHED_AT_A_TIME)
+    hashes = [pd.util.hash_array(block, categorize=False) for block in blocks]
+    return np.concatenate(hashes).view(np.int64)
+
+
 def _sort(keys: NDArray[np.int64]) -> tuple[Positions, NDArray[np.int64]]:
     """The order that sorts `keys`, and the sorted keys."""
     bits = len(keys).bit_length()
-    if max(int(keys.max()), -int(keys.min())).bit_length() + bits > 63:
-        order = np.argsort(keys)
-        return order, keys[order]
-    # With each position packed below its key, a plain sort does the work several times faster.
-    packed = keys << bits
+    dropped = max(max(int(keys.max()), -int(keys.min())).bit_length() + bits - 63, 0)
+    # With each position packed below its key, a plain sort is several times faster than argsort.
+    packed = keys >> dropped
+    packed <<= bits
     packed |= np.arange(len(keys))
     packed.sort()
     order = packed & ((1 << bits) - 1)
-    packed >>= bits
-    return order, packed
+    if not dropped:
+        packed >>= bits
+        return order, packed
+    nearly_sorted = keys[order]  # only keys that agree in the bits kept can be out of place
+    correction = np.argsort(nearly_sorted, kind="stable")
+    return order[correction], nearly_sorted[correction]
 
 
 def _refuse_mismatch(expected: pd.Index, given: pd.Index, place: Place, source: str) -> NoReturn:

@@ -19,7 +19,7 @@ from adaproof.holdout.ledger import Entry, Ledger
 from adaproof.holdout.metrics import Metric
 from adaproof.holdout.results import Estimate, Status, printable
 from adaproof.holdout.terms import Request, Terms, certify, now
-from adaproof.holdout.units import Positions, Units, Values
+from adaproof.holdout.units import Codes, Positions, Units, Values
 from adaproof.planning.resumable import answer_values
 
 # Far more than floating-point arithmetic loses in rescaling and averaging.
@@ -34,7 +34,7 @@ class Data:
     rows: int
     groups: Positions | None
     classes: list[str] | None
-    class_codes: Positions | None
+    class_codes: Codes | None
 
 
 def start_ledger(

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from adaproof.holdout.results import listed
-from adaproof.holdout.units import Place, Positions
+from adaproof.holdout.units import Codes, Place
 
 _NUMBER = re.compile(r"[-+]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})(e[-+]?\d{1,2})?", re.IGNORECASE)
 _TRUTH = {"true": "1", "false": "0"}
@@ -86,14 +86,16 @@ def observed_classes(labels: Any, place: Place) -> list[str]:
     return sorted(rows)
 
 
-def class_codes(values: Any, classes: Sequence[str], what: str, place: Place) -> Positions:
+def class_codes(values: Any, classes: Sequence[str], what: str, place: Place) -> Codes:
     """The position of each value in `classes`. Letter case counts only where it has to."""
-    require_present(values, what, place)
     codes, distinct = pd.factorize(pd.Series(values))
+    if codes.min(initial=0) < 0:
+        require_present(values, what, place)
     exact = {name: code for code, name in enumerate(classes)}
     uses = Counter(name.casefold() for name in classes)
     folded = {name.casefold(): code for name, code in exact.items() if uses[name.casefold()] == 1}
-    known = np.empty(len(distinct), np.intp)
+    # The smallest type that will do, as putting the rows in order then stays within the cache.
+    known = np.empty(len(distinct), np.min_scalar_type(-len(classes)))
     for code, value in enumerate(distinct):
         name = spelling(value)
         known[code] = exact.get(name, folded.get(name.casefold(), -1))
@@ -105,7 +107,7 @@ def class_codes(values: Any, classes: Sequence[str], what: str, place: Place) ->
                 f"{place(int((codes == code).argmax()))}: the {what} {str(value)[:60]!r} is not "
                 f"one of the classes ({listed(list(classes))}). {advice}"
             )
-    positions: Positions = known[codes]
+    positions: Codes = known[codes]
     return positions
 
 

@@ -16,7 +16,7 @@ from adaproof.holdout.keeper import Data
 from adaproof.holdout.metrics import Metric
 from adaproof.holdout.models import is_model, predictor
 from adaproof.holdout.predictions import prepared, require_classes
-from adaproof.holdout.units import Place, Positions, group_codes
+from adaproof.holdout.units import Codes, Place, Positions, group_codes
 from adaproof.reference.samples import take
 
 RowFunction: TypeAlias = Callable[[Positions], Any]
@@ -46,7 +46,7 @@ class Rows:
         indexed = self.labels if hasattr(self.labels, "iloc") else X
         self._index: Any = indexed.index if hasattr(indexed, "iloc") else None
         self._classes: list[str] | None = None
-        self._codes: Positions | None = None
+        self._codes: Codes | None = None
 
     def observed_classes(self) -> list[str] | None:
         """None for measurements. A metric that needs classes will ask for them."""

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Positions: TypeAlias = NDArray[np.intp]
+Codes: TypeAlias = NDArray[np.signedinteger[Any]]
 Values: TypeAlias = NDArray[np.float64]
 Place: TypeAlias = Callable[[int], str]
 """Names the row at a position for an error message, such as 'labels.csv, line 7'."""

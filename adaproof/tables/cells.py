@@ -1,9 +1,11 @@
 """Turn columns of text into numbers, however a spreadsheet spelled them."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-", "–", "—", ".", "?")
 _SPACES = "[ \u00a0\u202f'’]"
@@ -22,13 +24,16 @@ _PATTERNS = {decimal: _number_pattern(decimal) for decimal in ".,"}
 def stripped(cells: pd.Series) -> pd.Series:
     """Remove the padding of text cells. A cell with nothing else becomes missing."""
     values = np.asarray(cells, dtype=object)
-    texts = [(cell.strip() or np.nan) if type(cell) is str else _text(cell) for cell in values]
-    return pd.Series(texts, index=cells.index, dtype=object)
+    if not is_text(values):  # empty cells, or truth values or huge integers that pandas has read
+        values = np.frompyfunc(str, 1, 1)(np.where(pd.isna(values), "", values))
+    texts = np.fromiter(map(str.strip, values), object, len(values))
+    texts[texts == ""] = np.nan
+    return pd.Series(texts, index=cells.index, dtype=object, copy=False)
 
 
-def _text(cell: object) -> object:
-    """pandas leaves truth values and huge integers in a column of text as objects."""
-    return cell if pd.isna(cell) else str(cell)
+def is_text(values: NDArray[Any]) -> bool:
+    """Whether every value is a string, and so none is missing."""
+    return bool(pd.api.types.infer_dtype(values, skipna=False) == "string")
 
 
 def typed(table: pd.DataFrame, delimiter: str, decimal: str | None) -> pd.DataFrame:

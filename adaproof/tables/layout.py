@@ -25,7 +25,10 @@ class Record(NamedTuple):
     @property
     def extent(self) -> int:
         """The number of cells up to the last one that is filled."""
-        return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
+        extent = len(self.cells)
+        while extent and not self.cells[extent - 1]:
+            extent -= 1
+        return extent
 
     @property
     def filled(self) -> list[str]:
@@ -68,7 +71,7 @@ def find_header(text: str, wanted: Sequence[str]) -> tuple[str, Record]:
 
 
 def _first_rows(text: str, delimiter: str) -> list[Record]:
-    rows = (row for row in records(text, delimiter) if row.filled)
+    rows = (row for row in records(text, delimiter) if any(row.cells))
     # Excel reads a first line such as "sep=;" as a setting.
     has_setting = re.match(r'"?sep=."?[,;\t]*\n', text, re.IGNORECASE) is not None
     return list(islice(rows, int(has_setting), _SAMPLED_ROWS))

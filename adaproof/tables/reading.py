@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from adaproof.tables.cells import stripped, typed, whole_if_possible
@@ -85,7 +86,8 @@ def _parse(
     for place, cells in grid.items():
         if not pd.api.types.is_numeric_dtype(cells):
             grid[place] = stripped(cells)
-    grid = grid.dropna(how="all")
+    if not any(dtype.kind == "i" for dtype in grid.dtypes):  # integers leave no row empty
+        grid = grid.dropna(how="all")
     if grid.empty:
         raise ValueError(f"there are no rows below the header on line {header.line}")
 
@@ -119,7 +121,7 @@ def _body(text: str, delimiter: str, header: Record) -> bytes:
 
 def _grid(body: bytes, delimiter: str, header: Record) -> pd.DataFrame:
     """The cells below the header, by line and place, with no row that is too long or short."""
-    lines = body.count(b"\n") - 1
+    lines = _count(body, "\n") - 1
     try:
         grid = _cells(body, delimiter, range(header.extent))
     except pd.errors.ParserError:
@@ -128,12 +130,17 @@ def _grid(body: bytes, delimiter: str, header: Record) -> pd.DataFrame:
     # pandas pads short rows and drops extra cells. Counting shows, quickly, that it did neither.
     regular = (
         len(grid) == lines
-        and body.count(delimiter.encode()) == (lines + 1) * (header.extent - 1)
+        and _count(body, delimiter) == (lines + 1) * (header.extent - 1)
         and grid[header.extent - 1].notna().all()
     )
     first = header.last_line + 1
     numbers = range(first, first + lines) if regular else _checked_lines(body, delimiter, header)
     return grid.set_axis(pd.Index(numbers, name="line"))
+
+
+def _count(body: bytes, character: str) -> int:
+    """Several times faster than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord(character)))
 
 
 def _cells(
