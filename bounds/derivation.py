@@ -194,7 +194,9 @@ class Derivation:
             for s in theorem.proof.steps
             if s.label and s.kind in ("condition", "assumption") and s.claim is not None
         ]
-        return text + ([f"Hypotheses that it may drop: {', '.join(labels)}."] if labels else [])
+        return text + (
+            [f"Hypotheses that a variant may drop: {', '.join(labels)}."] if labels else []
+        )
 
     def __repr__(self) -> str:
         return f"<Derivation of {self._theorem.heading}: {self.status}>"

@@ -64,7 +64,7 @@ class Proof(Steps):
 
         Its side conditions become this theorem's, unless `prove_conditions` has them proved
         here. So do its assumptions, unless they are to be proved from the steps `given`; those in
-        words alone are then for this theorem's prose to meet.
+        words alone then become steps in prose, since the kernel cannot meet them.
         """
         exact = {symbol: expression(value) for symbol, value in (values or {}).items()}
         if strangers := set(exact) - set(theorem.proof.symbols.values()):
@@ -76,13 +76,18 @@ class Proof(Steps):
         for step in _hypotheses(theorem, exact):
             claim = step.claim
             proved = prove_conditions if step.kind == "condition" else given is not None
+            text = f"For {theorem.heading}: {step.text}"
             if claim is not None and (proved or not claim.symbols):
-                self._meet(f"For {theorem.heading}: {step.text}", claim, facts)
-            elif not proved:
-                inherited += [] if claim is None else [claim]
-                if not self._has(step, claim):
-                    label = step.label if all(step.label != own.label for own in self.steps) else ""
-                    self.add(Step(step.kind, step.text, claim, label, theorem.name))
+                self._meet(text, claim, facts)
+                continue
+            inherited += [] if claim is None else [claim]
+            if self._has(step):
+                continue
+            if proved:
+                self.prose(text)
+            else:
+                label = step.label if all(step.label != own.label for own in self.steps) else ""
+                self.add(Step(step.kind, step.text, claim, label, theorem.name))
 
         def rule(known: Known, using: Sequence[Weighted]) -> Verdict:
             lost = [claim for claim in inherited if claim not in known.claims]  # in a variant
@@ -99,11 +104,11 @@ class Proof(Steps):
 
         self.add(Step("checked", text, claim, rule=rule), facts)
 
-    def _has(self, step: Step, claim: object) -> bool:
+    def _has(self, step: Step) -> bool:
         return any(
             own.kind == step.kind
-            and own.claim == claim
-            and (claim is not None or own.text == step.text)
+            and own.claim == step.claim
+            and (step.claim is not None or own.text == step.text)
             for own in self.steps
         )
 

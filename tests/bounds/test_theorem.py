@@ -55,6 +55,13 @@ def test_a_theorem_cannot_be_misapplied(use):
     assert not made(use).check().ok
 
 
+@pytest.mark.parametrize(("given", "kind"), [(None, "assumption"), ([], "prose")])
+def test_a_hypothesis_in_words_is_never_met_by_the_kernel(given, kind):
+    private = made(lambda proof: proof.assume("It is private."))
+    steps = made(lambda proof: proof.use(private, given=given)).proof.steps
+    assert [step.kind for step in steps if "It is private." in step.text] == [kind]
+
+
 def test_a_variant_gives_numbers_only_when_proved():
     assert SQUARE.variant(factor=2).at(alpha=1)["bound"].exact == 2
     with pytest.raises(ConditionError, match="not proved"):

@@ -65,7 +65,7 @@ def convex(proof: Proof, *, shift_factor: Expr = 2, start_share: Expr = S.Half) 
     """The mean point of `steps` noisy gradient steps, for each of k queries, is `mu`-Gaussian
     private. On every sample, the largest excess loss has the bounds below."""
     chi_square = _start(proof, shift_factor)
-    proof.assume("The parameter set has this `diameter`, which for a ball is twice the `radius`.")
+    proof.assume("The parameter set is convex, within `radius` of the start, and `diameter` wide.")
     descent = proof.prose(
         "Expand the squared distance to the minimizer at each step, and sum.",
         le(

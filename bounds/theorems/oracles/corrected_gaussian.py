@@ -78,7 +78,7 @@ def corrected_gaussian(proof: Proof, *, growth: Expr = E - 1) -> None:
     )
     small = proof.monotone("By the condition.", le(exp(exponent), exp(-level)), using=[enough])
     proof.algebra(
-        "So the updates run out with at most one more event's probability.",
+        "So that many large noises are as rare as one more event.",
         le(failure, exp(-level)),
         using=[chernoff, small],
     )

@@ -2,14 +2,14 @@
 
 from sympy import exp
 
-from adaproof.bounds.kernel.claims import eq, le
+from adaproof.bounds.kernel.claims import ge, le
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import candidates, delta_n, k, local, n
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.oracles import TESTS
-from adaproof.bounds.theorems.oracles.symbols import scale, u
-from adaproof.bounds.theorems.oracles.tails import publish_accuracy
+from adaproof.bounds.theorems.oracles.symbols import scale, t, u
+from adaproof.bounds.theorems.oracles.tails import publish_accuracy, rare_beyond
 from adaproof.bounds.theorems.privacy.symbols import true_rho
 from adaproof.bounds.theorems.sources import HOEFFDING
 
@@ -51,9 +51,10 @@ def exponential(proof: Proof, *, factor: Expr = 2, divisor: Expr = 8) -> None:
     )
 
     bound, pairs = scale * u, k * candidates
-    proof.prose("A candidate is exp(excess loss / scale) times less likely than the best one.")
-    proof.algebra(
-        "A union bound over queries and candidates.",
-        eq(pairs * exp(-bound / scale), pairs * exp(-u)),
+    proof.prose(
+        "A candidate with the excess loss t is exp(t/scale) times less likely than the best one. "
+        "Take a union bound over queries and candidates."
     )
+    chance = pairs * exp(-t / scale)
+    rare_beyond(proof, "Beyond the bound, that is small.", chance, ge(t, bound), pairs)
     publish_accuracy(proof, bound, events=pairs)

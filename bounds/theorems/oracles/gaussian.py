@@ -2,14 +2,14 @@
 
 from sympy import exp, sqrt
 
-from adaproof.bounds.kernel.claims import eq, le
+from adaproof.bounds.kernel.claims import ge, le
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n, k, local, n
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.oracles import TESTS
-from adaproof.bounds.theorems.oracles.symbols import sigma, u
-from adaproof.bounds.theorems.oracles.tails import publish_accuracy
+from adaproof.bounds.theorems.oracles.symbols import sigma, t, u
+from adaproof.bounds.theorems.oracles.tails import publish_accuracy, rare_beyond
 from adaproof.bounds.theorems.privacy.gaussian_curve import gaussian_curve
 from adaproof.bounds.theorems.privacy.symbols import mu, true_mu, true_rho
 
@@ -48,6 +48,10 @@ def gaussian(proof: Proof, *, spread: Expr = 2) -> None:
         "Beyond a cut, the density is at most exp(−cut²/2) times the density beyond 0.",
         le(exp(-((cut + beyond) ** 2) / 2), exp(-(cut**2) / 2) * exp(-(beyond**2) / 2)),
     )
-    proof.prose("So each absolute error exceeds σ · cut with probability at most exp(−cut²/2).")
-    proof.algebra("A union bound over k.", eq(k * exp(-((bound / sigma) ** 2) / 2), k * exp(-u)))
+    proof.prose(
+        "So each absolute error exceeds t with probability at most exp(−t²/(2σ²)). Take a union "
+        "bound over k."
+    )
+    chance = k * exp(-((t / sigma) ** 2) / 2)
+    rare_beyond(proof, "Beyond the bound, that is small.", chance, ge(t**2, bound**2), k)
     publish_accuracy(proof, bound, events=k)

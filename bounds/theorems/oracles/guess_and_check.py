@@ -51,7 +51,7 @@ def guess_and_check(proof: Proof, *, divisor: Expr = 2, rounding: Expr = S.One) 
         "A history fixes its query, so the holdout tests it.",
     )
     proof.algebra(
-        "Each history misses this radius, widened by √(u/2n), with at most its share of exp(−u).",
+        "At the radius widened by √(u/2n), that bound is the history's share of exp(−u).",
         eq(2 * exp(-2 * n * (log(2 / share) / (divisor * n) + u / (2 * n))), share * exp(-u)),
     )
 

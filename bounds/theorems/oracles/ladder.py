@@ -2,14 +2,14 @@
 
 from sympy import S, binomial, exp, sqrt
 
-from adaproof.bounds.kernel.claims import eq, ge, le, lt
+from adaproof.bounds.kernel.claims import ge, le, lt
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import k, local, n
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.oracles import TESTS
-from adaproof.bounds.theorems.oracles.symbols import error, u
-from adaproof.bounds.theorems.oracles.tails import publish_accuracy
+from adaproof.bounds.theorems.oracles.symbols import error, t, u
+from adaproof.bounds.theorems.oracles.tails import publish_accuracy, rare_beyond
 from adaproof.bounds.theorems.sources import HOEFFDING
 
 levels = local("levels", "count")
@@ -59,10 +59,12 @@ def ladder(proof: Proof, *, rungs: Expr = S.One) -> None:
     )
     deviation = sqrt(u / (2 * n))
     proof.cite(HOEFFDING, "A fixed query deviates by t with chance at most 2 exp(−2nt²).")
-    proof.algebra(
-        "A union bound over the possible queries.",
-        eq(queries * 2 * exp(-2 * n * deviation**2), 2 * queries * exp(-u)),
-    )
+    chance = 2 * exp(-2 * n * t**2)
+    rare_beyond(proof, "From this t on, that is small.", chance, ge(t**2, deviation**2), 2)
     bound = tracking + deviation
-    proof.prose("Then the two least losses differ by no more.", le(error, bound))
+    proof.prose(
+        "Take a union bound over the possible queries. If none deviates by more, neither does the "
+        "least loss.",
+        le(error, bound),
+    )
     publish_accuracy(proof, bound, events=2 * queries, on_population=True)

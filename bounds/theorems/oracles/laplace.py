@@ -2,14 +2,14 @@
 
 from sympy import S, exp, harmonic
 
-from adaproof.bounds.kernel.claims import eq, le
+from adaproof.bounds.kernel.claims import ge, le
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n, k, local, n
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.oracles import TESTS
-from adaproof.bounds.theorems.oracles.symbols import scale, u
-from adaproof.bounds.theorems.oracles.tails import publish_accuracy
+from adaproof.bounds.theorems.oracles.symbols import scale, t, u
+from adaproof.bounds.theorems.oracles.tails import publish_accuracy, rare_beyond
 from adaproof.bounds.theorems.privacy.composition import composition
 from adaproof.bounds.theorems.privacy.symbols import step_epsilon, steps
 
@@ -49,6 +49,9 @@ def laplace(proof: Proof, *, factor: Expr = S.One) -> None:
     composed.fact("conclusion", relabel="private")
 
     bound = scale * u
-    proof.prose("The absolute errors are k independent exponential variables, whatever is asked.")
-    proof.algebra("A union bound over them.", eq(k * exp(-bound / scale), k * exp(-u)))
+    proof.prose(
+        "The absolute errors are k exponential variables, whatever is asked. By a union bound, one "
+        "exceeds t with probability at most k exp(−t/scale)."
+    )
+    rare_beyond(proof, "Beyond the bound, that is small.", k * exp(-t / scale), ge(t, bound), k)
     publish_accuracy(proof, bound, events=k, exact_mean=scale * harmonic(k))

@@ -2,14 +2,14 @@
 
 from sympy import exp, log
 
-from adaproof.bounds.kernel.claims import eq, ge, gt, le
+from adaproof.bounds.kernel.claims import ge, gt, le
 from adaproof.bounds.kernel.functions import Expr, Greatest, Least
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta_n, k, local, n
 from adaproof.bounds.theorem import theorem
 from adaproof.bounds.theorems.oracles import TESTS
-from adaproof.bounds.theorems.oracles.symbols import error, scale, threshold, u, updates
-from adaproof.bounds.theorems.oracles.tails import publish_accuracy, upper_bound
+from adaproof.bounds.theorems.oracles.symbols import error, scale, t, threshold, u, updates
+from adaproof.bounds.theorems.oracles.tails import publish_accuracy, rare_beyond, upper_bound
 from adaproof.bounds.theorems.privacy.composition import composition
 from adaproof.bounds.theorems.privacy.symbols import step_epsilon, steps
 
@@ -61,6 +61,10 @@ def sparse_vector(proof: Proof, *, test_factor: Expr = 4, threshold_factor: Expr
     proof.result("rho", composed["rho"], "its zCDP parameter")
     composed.fact("conclusion", relabel="private")
 
+    proof.prose(
+        "By a union bound, one of m Laplace noises of scale b exceeds t in size with probability "
+        "at most m exp(−t/b)."
+    )
     noises = []
     for name, number, size in (
         ("tests", k, test_scale),
@@ -68,10 +72,8 @@ def sparse_vector(proof: Proof, *, test_factor: Expr = 4, threshold_factor: Expr
         ("releases", draws, scale),
     ):
         noises.append(size * (log(number) + u))
-        proof.algebra(
-            f"A union bound over the noise on the {name}.",
-            eq(number * exp(-noises[-1] / size), exp(-u)),
-        )
+        text = f"From this t on, that is small for the {name}."
+        rare_beyond(proof, text, number * exp(-t / size), ge(t, noises[-1]))
     margin, release = noises[0] + noises[1], noises[2]
     bound = threshold + margin
     proof.algebra("The bound on a release is the smaller.", le(release, bound))

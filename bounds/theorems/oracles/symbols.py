@@ -10,6 +10,7 @@ error_range = local("error_range", "nonnegative")  # what a halt is charged
 
 # The good event at level u fails with probability at most some multiple of exp(-u).
 u = local("u")
+t = local("t")  # a size of error, in a tail bound
 level = local("level")  # a level whose good event rules out a halt
 error = local("error", "nonnegative")  # the largest error of the answers, on the good event at u
 

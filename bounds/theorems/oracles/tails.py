@@ -2,13 +2,13 @@
 
 from sympy import Integral, S, diff, exp, log, oo
 
-from adaproof.bounds.kernel.claims import eq, ge, le
+from adaproof.bounds.kernel.claims import Claim, eq, ge, le
 from adaproof.bounds.kernel.functions import Expr, Greatest, Least
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, local, population_error, sample_error, x
 from adaproof.bounds.theorem import Theorem, theorem
 from adaproof.bounds.theorems.oracles import TESTS
-from adaproof.bounds.theorems.oracles.symbols import error_range, u
+from adaproof.bounds.theorems.oracles.symbols import error_range, t, u
 from adaproof.bounds.theorems.sources import STANDARD
 
 
@@ -32,7 +32,7 @@ def tail_to_mean(proof: Proof, *, offset: Expr = S.One) -> None:
     middle = proof.result("mean_level", offset + start, "the level whose bound is the tail mean")
     bound = proof.result("cvar", intercept + slope * middle, "the bound on the tail mean")
     proof.algebra(
-        "The level start + x is exceeded in a fraction exp(−x) of the worst runs.",
+        "At the level ln(events/β) + x, the tail bound is a fraction exp(−x) of β.",
         eq(events * exp(-(start + x)), beta * exp(-x)),
     )
     average = Integral((intercept + slope * (start + x)) * exp(-x), (x, 0, oo))
@@ -57,6 +57,11 @@ def upper_bound(source: Theorem, label: str) -> Expr:
     return claim.right
 
 
+def rare_beyond(proof: Proof, text: str, chance: Expr, beyond: Claim, events: Expr = 1) -> None:
+    """Check that a union bound's `chance` of exceeding t is small for every t that is `beyond`."""
+    proof.monotone(text, le(chance, events * exp(-u)), for_all=[t], when=[beyond])
+
+
 def publish_accuracy(
     proof: Proof,
     bound: Expr,
@@ -71,10 +76,11 @@ def publish_accuracy(
 
     `halt` bounds the chance of a halt, which is charged the error `charge`.
     """
-    proof.require(le(beta, 1), "β is a probability.")
+    if all(step.claim != le(beta, 1) for step in proof.steps):
+        proof.require(le(beta, 1), "β is a probability.")
     for text, claim in (
-        ("The bound increases with the level.", ge(diff(bound, u), 0)),
-        ("It is concave in the level.", le(diff(bound, u, 2), 0)),
+        ("The bound's slope in the level u is not negative.", ge(diff(bound, u), 0)),
+        ("Its second derivative is not positive.", le(diff(bound, u, 2), 0)),
     ):
         proof.algebra(text, claim)
 

@@ -64,10 +64,13 @@ def tail_monitor_gaussian(proof: Proof, *, composed: Expr = k) -> None:
     proof.assume("The rows are independent, and the analyst sees them only through the oracle.")
     proof.assume("Every query has spread at most γ. This always holds with γ = 1/4.")
     proof.algebra(
-        "Replacing a row shifts each answer by at most Δ/σ deviations. The squares sum to μ².",
+        "The squares of k shifts of Δ/σ sum to μ².",
         eq(k * (sensitivity / sigma) ** 2, shift**2),
     )
-    proof.prose("So the transcript is μ-GDP, however the queries adapt.")
+    proof.prose(
+        "Replacing a row shifts each answer by at most Δ/σ deviations. So the transcript is μ-GDP, "
+        "however the queries adapt."
+    )
     proof.prose(
         "The largest sample error is σ times the largest of k absolute normals, at most.",
         ge(noise, 0),
