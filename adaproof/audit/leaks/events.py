@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adaproof.audit.leaks.outputs import Floats
-from adaproof.audit.leaks.views import Views, checked, total
+from adaproof.audit.leaks.views import Views, checked, total, zero_for_nan
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,14 @@ class Reading:
         return {"term": "reading", "view": self.view}
 
 
+def interpolate(seen: Floats, points: Floats, heights: Floats) -> Floats:
+    """`np.interp`, but 0 for NaN. A single line is spared the slow search among points."""
+    if len(points) > 2:
+        return zero_for_nan(np.interp(seen, points, heights))
+    share = (seen.clip(points[0], points[-1]) - points[0]) / (points[-1] - points[0] or 1)
+    return zero_for_nan(heights[0] + (heights[-1] - heights[0]) * share)
+
+
 @dataclass(frozen=True, eq=False)
 class Curve:
     """Straight lines through (points, weights), flat beyond them, and 0 for no number."""
@@ -32,9 +40,7 @@ class Curve:
     weights: Floats
 
     def __call__(self, views: Views) -> Floats:
-        seen = views[self.view]
-        heights = np.interp(seen.T, self.points, self.weights).T
-        return total(np.where(np.isnan(seen), 0.0, heights))
+        return total(interpolate(views[self.view].T, self.points, self.weights).T)
 
     def to_json(self) -> dict[str, Any]:
         return _weighted_json("curve", self)
@@ -53,7 +59,7 @@ class Table:
         if len(self.points) == 1:
             return total(((seen == self.points[0]) * self.weights[0]).T)
         places = np.minimum(np.searchsorted(self.points, seen), len(self.points) - 1)
-        return total(np.where(self.points[places] == seen, self.weights[places], 0.0).T)
+        return total(((self.points[places] == seen) * self.weights[places]).T)
 
     def to_json(self) -> dict[str, Any]:
         return _weighted_json("table", self)

@@ -13,7 +13,7 @@ from scipy.special import ndtri
 
 from adaproof.audit.leaks.events import Event, Score, evaluate
 from adaproof.audit.leaks.learners import Learner, Runs
-from adaproof.audit.leaks.outputs import Floats, Outputs, join
+from adaproof.audit.leaks.outputs import Floats, Outputs
 
 _MASSES = np.concatenate([[0.97, 0.9, 0.8, 0.7, 0.6], 0.5 * 0.8 ** np.arange(50)])
 _TINY = 1e-300
@@ -61,12 +61,6 @@ class Choice:
     promise: float
 
 
-def label(first: Outputs, second: Outputs) -> Runs:
-    """Join equal numbers of runs of the two inputs, alternately, so that any prefix is fair."""
-    order = np.arange(2 * len(first)).reshape(2, -1).T.ravel()
-    return Runs(join([first, second])[order], order >= len(first))
-
-
 def _varies(outputs: Outputs) -> bool:
     first = outputs.values[:1]
     return bool(
@@ -77,7 +71,7 @@ def _varies(outputs: Outputs) -> bool:
 def _cuts(scores: Floats, second: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     """Thresholds [tail, mass] that cut off each mass, and the hits [input, tail, mass]."""
     known = ~np.isnan(scores)
-    pooled = np.sort(scores[known])
+    pooled = np.sort(scores.compress(known))
     if not len(pooled):
         return np.zeros((2, len(_MASSES))), np.zeros((2, 2, len(_MASSES)))
     depths = np.minimum((_MASSES * len(scores)).astype(int), len(pooled) - 1)
@@ -87,7 +81,7 @@ def _cuts(scores: Floats, second: NDArray[np.bool_]) -> tuple[Floats, Floats]:
         lower = np.searchsorted(ordered, thresholds[0], "right")
         return np.array([lower, len(ordered) - np.searchsorted(ordered, thresholds[1])], float)
 
-    of_second = within(np.sort(scores[known & second]))
+    of_second = within(np.sort(scores.compress(known & second)))
     return thresholds, np.array([within(pooled) - of_second, of_second])
 
 
@@ -113,7 +107,7 @@ def assess(
     if not _varies(runs.outputs):  # its sure bound of 0 must not beat a doubtful leak
         return Assessment(-np.inf, list(candidates), 0)
     middle = len(runs) // 4 * 2
-    halves = [Runs(runs.outputs[part], runs.second[part]) for part in np.s_[:middle, middle:]]
+    halves = [Runs(runs.outputs[part]) for part in np.s_[:middle, middle:]]
     hits = np.zeros((2, len(candidates), 2, len(_MASSES)))
     for seen, unseen in (halves, halves[::-1]):
         for place, learner in enumerate(candidates):

@@ -6,11 +6,10 @@ from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adaproof.audit.leaks.events import Curve, Reading, Score, Table, Term
+from adaproof.audit.leaks.events import Curve, Reading, Score, Table, Term, interpolate
 from adaproof.audit.leaks.outputs import Floats, Outputs
-from adaproof.audit.leaks.views import SUMMARIES, Views
+from adaproof.audit.leaks.views import SUMMARIES, Views, zero_for_nan
 
 _PREVIEW = 1000
 _SCREENED_CELLS = 200_000
@@ -23,12 +22,12 @@ _PRIOR_RUNS = 30
 
 
 class Runs(Views):
-    """Outputs, and for each whether it came from the second input."""
+    """Equally many outputs of two inputs. They alternate, so that any prefix is fair."""
 
-    def __init__(self, outputs: Outputs, second: NDArray[np.bool_]) -> None:
+    def __init__(self, outputs: Outputs) -> None:
         super().__init__(outputs)
-        self.second = second
-        self.signs = second - second.mean()
+        self.second = np.tile([False, True], len(outputs) // 2)
+        self.signs = self.second - 0.5
 
     @cached_property
     def telling_slots(self) -> list[int]:
@@ -37,14 +36,14 @@ class Runs(Views):
             return [0]
         values = self.outputs.values[: _SCREENED_CELLS // self.outputs.width]
         signs = self.signs[: len(values)]
-        present = ~np.isnan(values)
-        filled = np.clip(np.where(present, values, 0.0), -1e100, 1e100)
+        present = (~np.isnan(values)).astype(float)
+        filled = zero_for_nan(values).clip(-1e100, 1e100)
         level = (filled - filled.sum(axis=0) / np.maximum(present.sum(axis=0), 1)) * present
         kinds = self.outputs.kinds[: len(values)]
         evidence = np.zeros(self.outputs.width)
-        for feature in (level, np.abs(level), present, kinds == kinds[0]):
-            centred = feature - feature.mean(axis=0)
-            evidence += (signs @ centred) ** 2 / ((centred**2).sum(axis=0) + 1e-300)
+        for feature in (level, np.abs(level), present, (kinds == kinds[0]).astype(float)):
+            feature -= feature.mean(axis=0)
+            evidence += (signs @ feature) ** 2 / (np.vecdot(feature.T, feature.T) + 1e-300)
         return [int(slot) for slot in np.argsort(-evidence, kind="stable")]
 
 
@@ -135,15 +134,15 @@ class _Basis:
         if self.term is Table:
             features[:] = (seen == self.points[:, None, None]).sum(axis=1, dtype=np.uint16)
             return
-        ranks = np.arange(len(self.points), dtype=float)
         features[0] = (~np.isnan(seen)).sum(axis=0, dtype=np.uint16)
-        rank = np.fmax(np.interp(seen, self.points, ranks), 0)
+        ranks = np.arange(len(self.points), dtype=float)
+        rank = interpolate(seen, self.points, ranks)
         # Each step is off by a constant, which the regression's centring removes.
         if len(seen) == 1:
-            np.clip(rank, ranks[:-1, None], ranks[1:, None], out=features[1:])
+            rank.clip(ranks[:-1, None], ranks[1:, None], out=features[1:])
         else:
             for step in range(1, len(ranks)):
-                features[step] = np.clip(rank, step - 1, step).sum(axis=0)
+                rank.clip(step - 1, step).sum(axis=0, out=features[step])
 
     def fitted(self, weights: Floats) -> Term:
         # A curve's features are steps, so that shrinking them makes it smooth.
@@ -154,15 +153,15 @@ class _Basis:
 def _preview(view: str, runs: Runs) -> Floats:
     seen = runs[view]
     seen = seen[:: max(1, seen.size // (2 * _PREVIEW)) | 1].ravel()
-    return np.sort(seen[np.abs(seen) < 1e300])
+    return seen.compress(np.abs(seen) < 1e300)
 
 
 def _line(view: str, runs: Runs) -> list[_Basis]:
     seen = _preview(view, runs)
     if not len(seen):
         return []
-    reach = seen[-1] - seen[0]
-    return [_Basis(Curve, view, np.unique([seen[0] - reach, seen[-1] + reach]))]
+    low, high = seen.min(), seen.max()
+    return [_Basis(Curve, view, np.unique([low - (high - low), high + (high - low)]))]
 
 
 def _shape(view: str, runs: Runs) -> list[_Basis]:

@@ -73,11 +73,14 @@ class Outputs:
 
 
 def join(parts: Sequence[Outputs]) -> Outputs:
-    joined = _blank(sum(map(len, parts)), max(part.width for part in parts))
+    if len(parts) == 1:
+        return parts[0]
+    joined = _unfilled(sum(map(len, parts)), max(part.width for part in parts))
     start = 0
     for part in parts:
-        place = np.s_[start : start + len(part), : part.width]
-        joined.values[place], joined.kinds[place] = part.values, part.kinds
+        place = joined[start : start + len(part)]
+        place.values[:, : part.width], place.kinds[:, : part.width] = part.values, part.kinds
+        place.values[:, part.width :], place.kinds[:, part.width :] = np.nan, ABSENT
         joined.labels.update(part.labels)
         start += len(part)
     return joined
@@ -126,7 +129,8 @@ def encode(runs: Sequence[list[Any]]) -> Outputs:
     ['[False, 2.5]', "'yes'", 'raises KeyError']
     """
     lengths = np.fromiter(map(len, runs), int, len(runs))
-    outputs = _blank(len(runs), int(lengths.max(initial=1)))
+    outputs = _unfilled(len(runs), int(lengths.max(initial=1)))
+    outputs.values[:], outputs.kinds[:] = np.nan, ABSENT
     items = list(chain.from_iterable(runs))
     codes = {kind: code(kind.__name__) for kind in _PLAIN}
     outputs.labels.update({number: kind.__name__ for kind, number in codes.items()})
@@ -156,20 +160,20 @@ def encode_batch(batch: Any, size: int) -> Outputs:
     if not isinstance(batch, np.ndarray) or batch.dtype.kind not in "biuf" or not batch.size:
         return encode([flatten(output) for output in batch])
     table = batch.reshape(size, -1)
-    outputs = _blank(*table.shape)
+    outputs = _unfilled(*table.shape)
     label = type(table[0, 0].item()).__name__
     outputs.values[:], outputs.kinds[:], outputs.labels[code(label)] = table, code(label), label
-    _name_non_finite(outputs, np.True_)
+    _name_non_finite(outputs)
     return outputs
 
 
-def _blank(runs: int, width: int) -> Outputs:
+def _unfilled(runs: int, width: int) -> Outputs:
     if width > MOST_SLOTS:
         raise TargetError(
             f"an output has more than {MOST_SLOTS:,} items, the limit: return a part of it"
         )
     # Stored slot by slot, which is how views read them.
-    values, kinds = np.full((width, runs), np.nan), np.zeros((width, runs), np.uint32)
+    values, kinds = np.empty((width, runs)), np.empty((width, runs), np.uint32)
     return Outputs(values.T, kinds.T, {})
 
 
@@ -187,17 +191,18 @@ def _read(item: Any) -> tuple[float, str]:
     return np.nan, _ADDRESS.sub("", repr(str(item) if isinstance(item, str) else item))
 
 
-def _name_non_finite(outputs: Outputs, numeric: Any) -> None:
-    values = outputs.values
+def _name_non_finite(outputs: Outputs, numeric: NDArray[np.bool_] | None = None) -> None:
+    """A NaN outside `numeric` only marks a slot that holds no number."""
+    values, kinds = outputs.values, outputs.kinds
     if np.isfinite(values).all():
         return
-    for label, found in (
-        ("nan", np.isnan(values)),
+    for label, odd in (
+        ("nan", np.isnan(values) if numeric is None else np.isnan(values) & numeric),
         ("inf", values == np.inf),
         ("-inf", values == -np.inf),
     ):
-        if (odd := found & numeric).any():
-            np.copyto(outputs.kinds, np.uint32(code(label)), where=odd)
+        if odd.any():
+            kinds ^= (kinds ^ np.uint32(code(label))) * odd  # a masked copy is far slower
             outputs.labels[code(label)] = label
             if label != "nan":
                 values[odd] = np.nan

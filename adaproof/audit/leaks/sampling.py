@@ -66,16 +66,12 @@ class Sampler:
     def left(self) -> int:
         return self.calls - self.runner.calls
 
-    def draw(self, experiments: Sequence[Experiment], each: int) -> list[tuple[Outputs, Outputs]]:
-        """`each` runs of both inputs of every experiment."""
+    def draw(self, experiments: Sequence[Experiment], each: int) -> list[Outputs]:
+        """For every experiment, `each` runs of both inputs, alternately."""
         sizes = [2 * size for size in chunk_sizes(each, self._chunk // 2)]
         tasks = [(partial(_both_sides, one), size) for one in experiments for size in sizes]
         parts = iter(list(self.runner.map(tasks)))
-        drawn = []
-        for _ in experiments:
-            outputs = self._note(join(list(islice(parts, len(sizes)))), step=2)
-            drawn.append((outputs[0::2], outputs[1::2]))
-        return drawn
+        return [self._note(join(list(islice(parts, len(sizes)))), step=2) for _ in experiments]
 
     def draw_first(self, experiments: Sequence[Experiment], each: int) -> list[Outputs]:
         """`each` runs of the first input of every experiment."""

@@ -11,7 +11,6 @@ from adaproof.audit.leaks.forecast import (
     assess,
     choose,
     cut,
-    label,
     reassess,
 )
 from adaproof.audit.leaks.learners import Learner, Runs
@@ -40,18 +39,16 @@ def stretch_for(epsilon: float, delta: float) -> int:
 class _Entrant:
     experiment: Experiment
     played: Experiment
-    drawn: tuple[Outputs, Outputs] | None = None
+    drawn: Outputs | None = None
     assessment: Assessment | None = None
 
     @property
     def promise(self) -> float:
         return -math.inf if self.assessment is None else self.assessment.promise
 
-    def add(self, more: tuple[Outputs, Outputs]) -> Runs:
-        if self.drawn is not None:
-            more = join([self.drawn[0], more[0]]), join([self.drawn[1], more[1]])
-        self.drawn = more
-        return label(*more)
+    def add(self, more: Outputs) -> Runs:
+        self.drawn = more if self.drawn is None else join([self.drawn, more])
+        return Runs(self.drawn)
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,7 @@ class Search:
 
         finalists = [smooth.experiment, plain.experiment]
         drawn = self.sampler.draw(finalists, int(_PLAYOFF * calls) // 4)
-        smooth_runs, plain_runs = (label(*both) for both in drawn)
+        smooth_runs, plain_runs = map(Runs, drawn)
         # Runs of true pairs are faint evidence, so a challenger's must be surer than usual.
         wary = replace(self.test, caution=_WARY)
         checked = replace(smooth_choice, promise=reassess(smooth_choice, smooth_runs, self.test))
@@ -101,7 +98,7 @@ class Search:
         if closer is None or not 1 < less < stretch / 2:
             return choice
         (both,) = self.sampler.draw([closer], int(_REFINING * calls) // 2)
-        refined = cut(choice.event.score, label(*both), self.test, less)
+        refined = cut(choice.event.score, Runs(both), self.test, less)
         return max(choice, refined, key=lambda one: one.promise)
 
     def _race(self, entrants: list[_Entrant], calls: int, stretch: int) -> tuple[_Entrant, Choice]:
