@@ -1,22 +1,13 @@
 """The report of `adaproof derive`: a theorem's steps, formulas and values, in three notations."""
 
 import decimal
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-import sympy
-
-from adaproof.bounds import outline
+from adaproof.bounds import latex, outline
 from adaproof.bounds.kernel.claims import Verdict
-from adaproof.bounds.printing import (
-    as_code,
-    as_latex,
-    as_text,
-    latex_prose,
-    symbol_text,
-    wrapped,
-)
+from adaproof.bounds.printing import as_code, as_latex, as_text, symbol_text, wrapped
 from adaproof.bounds.restated import restated, restated_steps
 from adaproof.bounds.theorem import Theorem
 from adaproof.bounds.worked import Worked, write_input
@@ -116,36 +107,42 @@ class Derivation:
             text += ["", wrapped(f"Values at {where}") if where else "Values"]
             width = max(len(name) for name, _, _ in rows)
             text += [f"  {name:{width}} = {value}  ({remark})" for name, value, remark in rows]
-        return "\n".join([*text, "", *map(wrapped, self._closing())])
+        closing = [*self._verdict(), *self._worked.remarks, *self._hints()]
+        return "\n".join([*text, "", *map(wrapped, closing)])
 
     def latex(self) -> str:
         """A fragment for a LaTeX document. It needs the package amsmath."""
         theorem = self._theorem
-        text = [rf"\paragraph{{{latex_prose(f'{theorem.heading}: {theorem.title}.')}}}"]
-        text += [latex_prose(outline.statement(theorem)), r"\begin{align*}"]
-        formulas = outline.formulas(theorem, as_latex).items()
-        text += [" \\\\\n".join(f"{_latex_name(name)} &= {formula}" for name, formula in formulas)]
-        text += [r"\end{align*}", r"\begin{enumerate}"]
-        for line, mark in zip(outline.lines(theorem, as_latex, "${}$"), self._marks(), strict=True):
-            words = latex_prose(f"{line.text} {f'({line.source})' if line.source else ''}".strip())
-            sentences = r" \\ ".join(line.sentences)
-            text.append(rf"\item \emph{{({latex_prose(mark)})}} {words} {sentences}".strip())
-        text.append(r"\end{enumerate}")
-        if rows := list(self._worked.rows(as_latex)):
+        title = latex.prose(f"{theorem.heading}: {theorem.title}.")
+        source = latex.prose(f"Source: {theorem.source}.")
+        text = [rf"\textbf{{{title}}}", latex.prose(outline.statement(theorem)), "", source]
+        text += latex.listing("itemize", self._latex_formulas())
+        text += ["Steps:", *latex.listing("enumerate", self._latex_steps())]
+        if values := latex.listing("itemize", self._latex_values()):
             where = ", ".join(
-                f"${_latex_name(name)} = {write_input(at)}$" for name, at in self.inputs.items()
+                latex.equation(name, latex.number(write_input(at)))
+                for name, at in self.inputs.items()
             )
-            text += [f"Values at {where}:" if where else "Values:", r"\begin{align*}"]
-            text.append(
-                " \\\\\n".join(
-                    f"{_latex_name(name)} &= "
-                    + (value.replace(",", "{,}") if name in self.values else value)
-                    + rf" && \text{{{latex_prose(remark)}}}"
-                    for name, value, remark in rows
-                )
-            )
-            text.append(r"\end{align*}")
-        return "\n".join([*text, *map(latex_prose, self._closing()[:1])])
+            text += [f"Values at {where}:" if where else "Values:", *values]
+        closing = [*self._verdict(), *self._worked.remarks]
+        text.append("\n\n".join(map(latex.prose, closing)))
+        return "\n".join([r"\begin{flushleft}", *text, r"\end{flushleft}"])
+
+    def _latex_formulas(self) -> Iterator[str]:
+        for name, formula in outline.formulas(self._theorem, as_latex).items():
+            meaning = self._theorem.proof.results[name].meaning
+            yield f"{latex.equation(name, formula)}, {latex.prose(meaning)}"
+
+    def _latex_steps(self) -> Iterator[str]:
+        lines = outline.lines(self._theorem, as_latex, "${}$")
+        for line, mark in zip(lines, self._marks(), strict=True):
+            words = latex.prose(line.text + (f" ({line.source})" if line.source else ""))
+            yield " \\\\\n".join([rf"\emph{{({latex.prose(mark)})}} {words}", *line.sentences])
+
+    def _latex_values(self) -> Iterator[str]:
+        for name, value, remark in self._worked.rows(as_latex):
+            shown = latex.number(value) if name in self.values else value
+            yield f"{latex.equation(name, shown)} ({latex.prose(remark)})"
 
     def _marks(self) -> list[str]:
         changed = restated_steps(self._theorem)
@@ -158,45 +155,41 @@ class Derivation:
             for mark, verdict in zip(marks, self._check.verdicts, strict=True)
         ]
 
-    def _closing(self) -> list[str]:
-        theorem = self._theorem
+    def _verdict(self) -> list[str]:
         if self.ok:
-            text = [
+            return [
                 "Proved: the kernel accepts every machine-checked step. Steps in prose and cited "
-                f"steps are taken on trust; see {theorem.note}."
+                f"steps are taken on trust; see {self._theorem.note}."
             ]
-        elif self.status == "conditional":
-            text = [
+        if self.status == "conditional":
+            return [
                 "Conditional: the kernel accepts every machine-checked step, but your variant "
                 "changes steps that it takes on trust. These were not rechecked, and the statement "
                 f"and its values hold only if they still do: {'; '.join(self._restated)}."
             ]
-        else:
-            text = [
-                f"{self.status.capitalize()}: this chain of steps does not prove the statement."
-            ]
-            text += [f"- {problem}" for problem in self._check.problems]
-        if self._unused:
-            text.append(f"Not used by this theorem: {', '.join(self._unused)}.")
-        text += self._worked.remarks
-        if theorem.inputs and not self.inputs:
-            text.append(f"Inputs: {', '.join(theorem.inputs)}.")
-        constants = (
-            f"{name} = {'derived' if at is None else at}" for name, at in theorem.constants.items()
-        )
-        text += (
-            [f"Constants that a variant may change: {', '.join(constants)}."]
-            if theorem.constants
-            else []
-        )
-        labels = [
-            s.label
-            for s in theorem.proof.steps
-            if s.label and s.kind in ("condition", "assumption") and s.claim is not None
+        return [
+            f"{self.status.capitalize()}: this chain of steps does not prove the statement.",
+            *(f"- {problem}" for problem in self._check.problems),
         ]
-        return text + (
-            [f"Hypotheses that a variant may drop: {', '.join(labels)}."] if labels else []
-        )
+
+    def _hints(self) -> list[str]:
+        """What the reader could pass on the next run."""
+        theorem = self._theorem
+        hints = {
+            "Not used by this theorem": self._unused,
+            "Inputs": [] if self.inputs else list(theorem.inputs),
+            "Constants that a variant may change": [
+                f"{name} = {'derived' if at is None else at}"
+                for name, at in theorem.constants.items()
+            ],
+            "Hypotheses that a variant may drop": [
+                step.label
+                for step in theorem.proof.steps
+                if step.kind in ("condition", "assumption") and step.claim is not None
+                if step.label
+            ],
+        }
+        return [f"{lead}: {', '.join(names)}." for lead, names in hints.items() if names]
 
     def __repr__(self) -> str:
         return f"<Derivation of {self._theorem.heading}: {self.status}>"
@@ -204,7 +197,3 @@ class Derivation:
 
 def _witness(verdict: Verdict | None) -> Mapping[str, Fraction]:
     return {} if verdict is None else verdict.witness
-
-
-def _latex_name(name: str) -> str:
-    return as_latex(sympy.Symbol(name))

@@ -13,7 +13,7 @@ from pathlib import Path
 from adaproof.bounds import outline
 from adaproof.bounds.catalogue import catalogue, find
 from adaproof.bounds.printing import as_latex
-from adaproof.bounds.statements import STATEMENTS
+from adaproof.bounds.statements import STATEMENTS, Statement
 from adaproof.bounds.theorem import Theorem
 
 _REGION = re.compile(
@@ -39,8 +39,16 @@ def _source_file(theorem: Theorem) -> str:
     return theorem.build.__module__.removeprefix("adaproof.").replace(".", "/") + ".py"
 
 
-def _links(paths: Iterable[str]) -> str:
-    return ", ".join(f"[{Path(path).name}](../{path})" for path in paths if path) or "none"
+def _link(place: str) -> str:
+    """A link to a file, which shows the name of a test or a function if the place has one."""
+    path, _, name = place.partition("::")
+    label = name.removeprefix("test_").replace("_", " ") if name.startswith("test_") else name
+    target = f"../{path}".removeprefix("../proofs_notes/")
+    return f"[{label or Path(path.partition('#')[0]).name}]({target})"
+
+
+def _links(places: Iterable[str]) -> str:
+    return "; ".join(_link(place) for place in places if place)
 
 
 def _derivation(theorem: Theorem) -> list[str]:
@@ -56,36 +64,32 @@ def _derivation(theorem: Theorem) -> list[str]:
         else:
             text.append(" ".join([step, *line.sentences]))
     code = f" Code: {_links(theorem.code)}." if theorem.code else ""
-    files = f"Derivation: {_links([_source_file(theorem)])}.{code} Tests: {_links(theorem.tests)}."
+    files = f"Derivation: {_link(_source_file(theorem))}.{code} Tests: {_links(theorem.tests)}."
     return [*text, "", f"Source: {theorem.source.rstrip('.')}. {files}"]
 
 
-def _row(*cells: str) -> str:
+def _row(heading: str, own: Statement | None, theorem: Theorem | None) -> str:
+    """A statement's `own` places, or else those of the derivation that covers it."""
+    derivation = f"[{theorem.name}](../{_source_file(theorem)})" if theorem else ""
+    places = own or theorem
+    if places is None:
+        raise ValueError(f"no derivation covers {heading}")
+    links = (_links(column) for column in (places.code, [places.note], places.tests))
+    cells = (heading, places.title, derivation, *links)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-def _theorem_row(heading: str, theorem: Theorem) -> str:
-    code = _links([_source_file(theorem), *theorem.code])
-    name = f"`{theorem.name}`"
-    return _row(heading, theorem.title, name, code, _links([theorem.note]), _links(theorem.tests))
-
-
 def _tables() -> list[str]:
-    header = [_row("Statement", "Subject", "`derive`", "Code", "Proof", "Tests"), "|---" * 6 + "|"]
+    header = ["| Statement | Subject | Derivation | Code | Proof | Tests |", "|---" * 6 + "|"]
     theorems = catalogue().values()
-    text = ["## The paper and the lecture", "", *header]
-    for heading, plain in STATEMENTS.items():
-        if plain is not None:
-            note = _links([plain.note]) if plain.note else ""
-            text.append(
-                _row(heading, plain.title, "", _links([plain.code]), note, _links([plain.test]))
-            )
-        text += [
-            _theorem_row(heading, theorem) for theorem in theorems if heading in theorem.covers
-        ]
+    covering = {heading: theorem for theorem in theorems for heading in theorem.covers}
     others = [theorem for theorem in theorems if STATEMENTS.keys().isdisjoint(theorem.covers)]
-    text += ["", "## Further theorems", "", *header]
-    return text + [_theorem_row(theorem.heading, theorem) for theorem in others]
+    return [
+        *("## The paper and the lecture", "", *header),
+        *(_row(heading, own, covering.get(heading)) for heading, own in STATEMENTS.items()),
+        *("", "## Further theorems", "", *header),
+        *(_row(theorem.heading, None, theorem) for theorem in others),
+    ]
 
 
 if __name__ == "__main__":

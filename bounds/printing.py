@@ -1,6 +1,5 @@
 """Formulas for people (text and LaTeX) and for programs (what `sympy.sympify` reads)."""
 
-import re
 import textwrap
 from collections.abc import Mapping
 from typing import Any
@@ -14,7 +13,7 @@ from adaproof.bounds.kernel.claims import Claim
 from adaproof.bounds.kernel.functions import Expr
 
 _GREEK_NAMES = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu xi rho sigma tau"
-_GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεηθκλμνξρστ", strict=True))
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεηθκλμνξρστ", strict=True))
 _TEXT_RELATIONS = {"<=": "≤", ">=": "≥"}
 _LATEX_RELATIONS = {"<=": r"\le", ">=": r"\ge"}
 
@@ -56,16 +55,21 @@ class _LatexPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Expr, style: str = "plain") -> Any:
         if symbol.name == "delta_n":
             return r"(\Delta n)"
-        stem, _, below = split_super_sub(symbol.name)
-        if (len(stem) == 1 or stem in greek_letters_set) and len("".join(below)) <= 1:
-            return super()._print_Symbol(symbol).replace(r"\epsilon", r"\varepsilon")
-        return r"\mathrm{" + symbol.name.replace("_", r"\_") + "}"
+        if _is_word(symbol.name):
+            return r"\mathrm{" + symbol.name.replace("_", r"\_") + "}"
+        return super()._print_Symbol(symbol).replace(r"\epsilon", r"\varepsilon")
 
     _print_Dummy = _print_Symbol
 
 
+def _is_word(name: str) -> bool:
+    """Whether the name is more than a letter with a subscript."""
+    stem, _, below = split_super_sub(name)
+    return not (len(stem) == 1 or stem in greek_letters_set) or len("".join(below)) > 1
+
+
 def symbol_text(name: str) -> str:
-    return "Δn" if name == "delta_n" else _GREEK.get(name, name)
+    return "Δn" if name == "delta_n" else GREEK.get(name, name)
 
 
 def as_text(term: Expr | Claim) -> str:
@@ -85,7 +89,9 @@ def as_latex(term: Expr | Claim) -> str:
     if isinstance(term, Claim):
         relation = _LATEX_RELATIONS.get(term.relation, term.relation)
         return f"{as_latex(term.left)} {relation} {as_latex(term.right)}"
-    text: str = _LatexPrinter({"ln_notation": True, "mul_symbol": r"\,"}).doprint(term)
+    # Names that are words would run together. A line may also break at a dot.
+    times = "dot" if any(_is_word(symbol.name) for symbol in term.atoms(sympy.Symbol)) else r"\,"
+    text: str = _LatexPrinter({"ln_notation": True, "mul_symbol": times}).doprint(term)
     return text
 
 
@@ -111,29 +117,3 @@ def abbreviate(term: Expr, formulas: Mapping[str, Expr]) -> Expr:
         if formula.free_symbols and (formula.is_Function or sympy.count_ops(formula) > 5)
     }
     return term.xreplace(names)
-
-
-_LATEX_TEXT = {
-    **{letter: f"$\\{name}$" for name, letter in _GREEK.items()},
-    **{character: "\\" + character for character in "#$%&_{}"},
-    **{
-        character: f"${code}$"
-        for character, code in {
-            **{"ε": r"\varepsilon", "Δ": r"\Delta", "Φ": r"\Phi", "φ": r"\varphi", "π": r"\pi"},
-            **{"Λ": r"\Lambda", "Θ": r"\Theta", "Σ": r"\Sigma", "ℓ": r"\ell", "∞": r"\infty"},
-            **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "±": r"\pm", "×": r"\times"},
-            **{"⊤": r"\top", "⊥": r"\bot", "∘": r"\circ", "·": r"\cdot", "√": r"\surd"},
-            **{"−": "-", "²": "^2", "³": "^3", "⁴": "^4", "₀": "_0", "₁": "_1", "₂": "_2"},
-            **{"<": "<", ">": ">", "|": "|", "‖": r"\|", "\\": r"\backslash", "~": r"\sim"},
-            **{"⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor", "′": "'"},
-            **{"∝": r"\propto", "≈": r"\approx", "→": r"\to", "∫": r"\int", "∇": r"\nabla"},
-        }.items()
-    },
-    "^": r"\^{}",
-}
-
-
-def latex_prose(text: str) -> str:
-    """Escape a sentence for LaTeX. Names in backticks are set in typewriter type."""
-    escaped = text.translate(str.maketrans(_LATEX_TEXT)).replace("$$", "${}$")
-    return re.sub(r"`([^`]*)`", r"\\texttt{\1}", escaped)

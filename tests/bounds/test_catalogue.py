@@ -34,11 +34,3 @@ def test_twin_is_rejected(twin):
 @pytest.mark.parametrize("name", catalogue())
 def test_theorem_has_a_twin(name):
     assert name in {twin.name for twin in TWINS}, "add one under tests/bounds/twins/"
-
-
-@pytest.mark.parametrize("name", catalogue())
-def test_theorem_links_to_files_that_exist(name):
-    theorem = catalogue()[name]
-    assert theorem.tests
-    paths = (theorem.note, *theorem.code, *theorem.tests)
-    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -1,6 +1,5 @@
 """The paper's constants are the weakest allowed, and its lemmas hold where they can be computed."""
 
-import itertools
 import math
 from fractions import Fraction
 
@@ -12,6 +11,7 @@ from scipy.stats import binom
 
 from adaproof.bounds.catalogue import find
 from adaproof.bounds.symbols import alpha, delta_n
+from tests.bounds.small_worlds.formulas import exact
 from tests.bounds.twins.paper import UNSAFE_CONSTANTS
 
 
@@ -93,15 +93,16 @@ def test_splitting_rows_are_enough_for_a_fair_coin_and_half_are_not():
     assert failure(rows.ceil()) <= 1 / 20 < failure(rows.ceil() // 2)
 
 
-@pytest.mark.parametrize(("queries", "c"), [(1, 1), (4, 2), (7, 3), (3, 5)])
-def test_exact_count_is_the_number_of_histories(queries, c):
-    histories = sum(
-        sum(answers) < c
-        for length in range(queries)
-        for answers in itertools.product([0, 1], repeat=length)
-    )
-    values = find("3.7").at(alpha=1, beta=1, c=c, k=queries)
-    assert histories == values["exact_count"].exact <= values["paper_count"].exact
+@pytest.mark.parametrize("beta", [Fraction(1, 2), Fraction(1, 20)], ids=str)
+def test_markovs_inequality_is_attained(beta):
+    """The worst error for a given mean is either 0 or just above α."""
+    tolerance = Fraction(1, 10)
+    miss = tolerance * Fraction(1001, 1000)
+
+    def failure(theorem):
+        return exact(theorem, "average_alpha", alpha=tolerance, beta=beta) / miss
+
+    assert failure(find("2.5")) <= beta < failure(find("2.5").variant(factor=Fraction(101, 100)))
 
 
 def test_main_theorem_loses_a_factor_of_40():

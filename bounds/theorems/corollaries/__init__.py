@@ -1,3 +1,1 @@
 """Corollaries 5.1 to 5.8 of the paper, with explicit rows."""
-
-TESTS = ("tests/bounds/test_corollaries.py",)

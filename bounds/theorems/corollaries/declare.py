@@ -11,8 +11,14 @@ from functools import cached_property
 
 from adaproof.bounds.kernel.rounding import evaluate
 from adaproof.bounds.theorem import Input, Theorem, theorem
-from adaproof.bounds.theorems.corollaries import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.sources import PAPER
+
+_TESTS = (
+    "tests/bounds/test_corollaries.py::test_exponents",
+    tested_in.MECHANISMS + "the_planned_rows_pay_for_the_planned_noise",
+    tested_in.MECHANISMS + "the_planned_oracle_is_accurate",
+)
 
 
 def _choose(source: Theorem, inputs: Mapping[str, Fraction]) -> dict[str, Fraction]:
@@ -69,7 +75,7 @@ def corollary(
             covers=() if suffix else (f"Corollary {number}",),
             note=f"proofs_notes/corollary_{number.replace('.', '_')}.md",
             code=(f"reference/oracles/{oracle}.py", "reference/oracles/amplified.py"),
-            tests=TESTS,
+            tests=_TESTS,
             defaults=defaults,
             example=_Example(lambda: _choose(declared, declared.read(example))),
             search=lambda inputs: _choose(declared, inputs),

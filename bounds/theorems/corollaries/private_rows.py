@@ -7,7 +7,6 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.corollaries import TESTS
 from adaproof.bounds.theorems.privacy.concentrated import distance, zcdp_distance
 from adaproof.bounds.theorems.privacy.symbols import rho, true_rho
 from adaproof.bounds.theorems.sources import OURS
@@ -20,7 +19,7 @@ cost = local("cost")
     title="The rows that make an oracle private enough",
     source=OURS,
     note="proofs_notes/corollaries.md",
-    tests=TESTS,
+    tests=("tests/bounds/test_corollaries.py::test_one_row_fewer_is_refused",),
     example={"cost": 1000, "delta": "1/400", "n": 10_000},
 )
 def private_rows(proof: Proof, *, divisor: Expr = 2) -> None:

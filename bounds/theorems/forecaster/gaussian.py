@@ -19,7 +19,7 @@ truncated_failure = local("truncated_failure", "nonnegative")
     source=OURS,
     note=NOTE,
     code=("reference/oracles/gaussian.py",),
-    tests=("tests/bounds/test_forecaster.py",),
+    tests=("tests/bounds/test_forecaster.py", "tests/statistical/test_transfer.py"),
     example={
         **{"n": 66249, "k": 1000, "beta": "1/20", "sigma": "0.005344"},
         **{"c": "4.1525", "A": "0.2463", "B": "0.3087", "L": "0.2826"},

@@ -21,7 +21,7 @@ overfit = local("overfit", "real")
     source=OURS,
     note=NOTE,
     code=("reference/oracles/truncated_gaussian.py",),
-    tests=("tests/bounds/test_forecaster.py",),
+    tests=("tests/bounds/test_forecaster.py", "tests/statistical/test_transfer.py"),
     example={**EXAMPLE, "k": 1000, "beta": "1/20"},
 )
 def forecaster(proof: Proof, *, noise_weight: Expr = 1) -> None:

@@ -16,6 +16,7 @@ from adaproof.bounds.symbols import (
     x,
 )
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.sources import LECTURE
 from adaproof.bounds.theorems.tail_monitor.lemma import ANY_SPREAD, gamma
 from adaproof.bounds.theorems.tail_monitor.transfer import r, sample_cvar, tail_monitor
@@ -27,7 +28,10 @@ from adaproof.bounds.theorems.tail_monitor.transfer import r, sample_cvar, tail_
     source=f"{LECTURE}; the constant and the proof are this project's",
     covers=("Lecture Theorem 1",),
     note="proofs_notes/lecture_theorem_1.md",
-    tests=("tests/bounds/small_worlds/test_lecture_steps.py",),
+    tests=(
+        tested_in.LECTURE_STEPS + "theorem_1_on_an_oracle_that_uses_both_allowances",
+        tested_in.TRANSFER + "no_generated_analyst_breaks_the_theorem",
+    ),
     example={"alpha": "1/10", "beta": "1/20"},
 )
 def confident_transfer(proof: Proof, *, C: Expr = Rational(343, 100)) -> None:

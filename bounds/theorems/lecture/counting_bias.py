@@ -7,6 +7,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta, epsilon, local
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.sources import LECTURE
 
 on_sample, on_population = local("on_sample", "nonnegative"), local("on_population", "nonnegative")
@@ -19,8 +20,9 @@ on_sample, on_population = local("on_sample", "nonnegative"), local("on_populati
     covers=("Lecture Lemma 2",),
     note="proofs_notes/lecture_lemma_2.md",
     tests=(
-        "tests/bounds/small_worlds/test_worst_mechanism.py",
-        "tests/bounds/small_worlds/test_lecture_steps.py",
+        tested_in.LECTURE_STEPS + "both_privacy_steps_of_lemma_2",
+        tested_in.WORST_MECHANISM + "lemma_2_bounds_the_worst_mechanism",
+        tested_in.BIAS + "the_monitor_finds_little_bias_unless_the_oracle_is_empirical",
     ),
     example={"epsilon": "1/10", "delta": "1/100"},
 )

@@ -5,6 +5,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, population_error, sample_error
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.lecture.counting_bias import counting_bias, on_population, on_sample
 from adaproof.bounds.theorems.sources import LECTURE
 
@@ -15,7 +16,10 @@ from adaproof.bounds.theorems.sources import LECTURE
     source=LECTURE,
     covers=("Lecture Theorem 3",),
     note="proofs_notes/lecture_theorem_3.md",
-    tests=("tests/bounds/small_worlds/test_lecture_steps.py",),
+    tests=(
+        tested_in.LECTURE_STEPS + "theorem_3",
+        tested_in.TRANSFER + "no_generated_analyst_breaks_the_theorem",
+    ),
     example={"alpha": "1/10", "epsilon": "1/10", "delta": "1/100"},
 )
 def easier_transfer(proof: Proof, *, bias_weight: Expr = 1) -> None:

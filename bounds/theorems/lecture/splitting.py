@@ -5,6 +5,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, failure, k, local, n
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.lecture.union_bound import union_bound
 from adaproof.bounds.theorems.sources import LECTURE
 
@@ -17,8 +18,8 @@ single_failure = local("single_failure", "nonnegative")
     source=LECTURE,
     covers=("Lecture sample splitting",),
     note="proofs_notes/splitting.md",
-    code=("reference/oracles/splitting.py",),
-    tests=("tests/bounds/test_paper.py", "tests/bounds/test_vectors.py"),
+    code=("reference/oracles/splitting.py::SplittingOracle",),
+    tests=(tested_in.VECTORS + "baselines", tested_in.CONCENTRATION + "splitting"),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "k": 100},
 )

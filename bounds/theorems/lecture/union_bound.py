@@ -7,6 +7,7 @@ from adaproof.bounds.kernel.functions import Ceil, Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, delta_n, failure, k, n
 from adaproof.bounds.theorem import theorem
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.mcdiarmid import deviation, mcdiarmid, tail, tail_exponent
 from adaproof.bounds.theorems.sources import LECTURE
 
@@ -17,8 +18,11 @@ from adaproof.bounds.theorems.sources import LECTURE
     source=LECTURE,
     covers=("Lecture union bound",),
     note="proofs_notes/union_bound.md",
-    code=("reference/oracles/empirical.py",),
-    tests=("tests/bounds/test_paper.py", "tests/bounds/test_vectors.py"),
+    code=("reference/oracles/empirical.py::EmpiricalOracle",),
+    tests=(
+        tested_in.VECTORS + "baselines",
+        tested_in.CONCENTRATION + "independent_fair_coins_are_within_the_tolerance",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "k": 100, "n": 10**6},
 )

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Ceil, Expr, Log2
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, delta_n, failure, k, local, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.censor import censor_failure
 from adaproof.bounds.theorems.paper.markov import markov
 from adaproof.bounds.theorems.sources import PAPER
@@ -22,8 +22,11 @@ chance = local("p")
     source=PAPER,
     covers=("Theorem 3.6",),
     note="proofs_notes/theorem_3_6.md",
-    code=("reference/oracles/amplified.py",),
-    tests=(*TESTS, "tests/bounds/test_errata.py", "tests/reference/test_amplified.py"),
+    code=("reference/oracles/amplified.py::AmplifiedOracle",),
+    tests=(
+        tested_in.ERRATA + "e4_one_sample_fewer_is_enough_and_two_are_not",
+        tested_in.AMPLIFICATION + "the_amplified_oracle_holds_where_the_empirical_fails",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "k": 100},
 )

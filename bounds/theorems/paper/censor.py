@@ -8,7 +8,7 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.solving import linear_root
 from adaproof.bounds.symbols import alpha, beta, delta_n, k, local, n, x
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.mcdiarmid import deviation, mcdiarmid, tail, tail_exponent
 from adaproof.bounds.theorems.sources import PAPER
 
@@ -23,10 +23,14 @@ on_sample, on_population = local("q_x", "nonnegative"), local("q_P", "nonnegativ
     "3.7",
     title="The bounded censor is sound",
     source=PAPER,
-    covers=("Theorem 3.7",),
+    covers=("Theorem 3.7", "Equation (1)"),
     note="proofs_notes/theorem_3_7.md",
-    code=("reference/censor.py",),
-    tests=(*TESTS, SMALL_WORLDS, "tests/bounds/test_vectors.py"),
+    code=("reference/censor.py::BoundedCensor",),
+    tests=(
+        tested_in.VECTORS + "censor_alone",
+        tested_in.PAPER_STEPS + "the_censors_count",
+        tested_in.AMPLIFICATION + "theorem_3_7_the_censor_is_sound",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "c": 3, "k": 100, "censor_rows": 10**9},
 )

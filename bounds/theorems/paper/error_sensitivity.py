@@ -5,7 +5,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.sources import PAPER
 
 loss_x, loss_y, least_x, least_y, crossed = (
@@ -19,8 +19,11 @@ loss_x, loss_y, least_x, least_y, crossed = (
     source=PAPER,
     covers=("Claim 4.5",),
     note="proofs_notes/claim_4_5.md",
-    code=("reference/queries.py",),
-    tests=(*TESTS, SMALL_WORLDS),
+    code=("reference/queries.py::MinimizationQuery",),
+    tests=(
+        tested_in.PAPER_STEPS + "claim_4_5_over_every_small_loss",
+        tested_in.BIAS + "claim_4_5_the_error_has_twice_the_sensitivity_of_the_loss",
+    ),
     defaults={"delta_n": 1},
     example={"n": 10},
 )

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta, delta_n, epsilon, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.sources import PAPER
 
 bias = local("bias", "nonnegative")
@@ -20,8 +20,12 @@ larger, smaller = local("B_high", "nonnegative"), local("B_low", "nonnegative")
     source=PAPER,
     covers=("Lemma 3.1",),
     note="proofs_notes/lemma_3_1.md",
-    code=("reference/monitors.py",),
-    tests=(*TESTS, SMALL_WORLDS, "tests/bounds/small_worlds/test_worst_mechanism.py"),
+    code=("bounds/small_worlds/monitor.py::hybrid_means",),
+    tests=(
+        tested_in.PAPER_STEPS + "the_hybrid_argument_of_lemma_3_1",
+        tested_in.WORST_MECHANISM + "lemma_3_1_bounds_the_worst_mechanism",
+        tested_in.BIAS + "the_monitor_finds_little_bias_unless_the_oracle_is_empirical",
+    ),
     defaults={"delta_n": 1},
     example={"epsilon": "1/10", "delta": "1/100", "n": 10},
 )

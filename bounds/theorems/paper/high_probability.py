@@ -5,7 +5,7 @@ from adaproof.bounds.kernel.functions import Ceil, Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, delta_n, k, n
 from adaproof.bounds.theorem import Theorem, theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.amplification import amplification
 from adaproof.bounds.theorems.paper.censor import bounded_censor, c, censor_rows
 from adaproof.bounds.theorems.paper.transfer import transfer_on_average
@@ -18,8 +18,11 @@ from adaproof.bounds.theorems.sources import PAPER
     source=PAPER,
     covers=("Theorem 3.9",),
     note="proofs_notes/theorem_3_9.md",
-    code=("reference/oracles/amplified.py",),
-    tests=(*TESTS, "tests/bounds/test_vectors.py"),
+    code=("reference/oracles/amplified.py::AmplifiedOracle",),
+    tests=(
+        tested_in.VECTORS + "transfer_with_confidence",
+        tested_in.MECHANISMS + "the_planned_oracle_is_accurate",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "k": 100, "n": 10_000},
 )

@@ -6,7 +6,7 @@ from adaproof.bounds.proof import Proof
 from adaproof.bounds.solving import linear_root
 from adaproof.bounds.symbols import alpha, delta_n, sample_error, x
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.high_probability import transfer_with_confidence
 from adaproof.bounds.theorems.sources import PAPER
 
@@ -17,8 +17,8 @@ from adaproof.bounds.theorems.sources import PAPER
     source=PAPER,
     covers=("Theorem 1.1",),
     note="proofs_notes/theorem_1_1.md",
-    code=("reference/oracles/amplified.py",),
-    tests=TESTS,
+    code=("reference/oracles/amplified.py::AmplifiedOracle",),
+    tests=(tested_in.PAPER + "main_theorem_loses_a_factor_of_40",),
     defaults={"delta_n": 1},
     example={"alpha": "1/400", "beta": "1/20", "k": 100, "n": 10_000},
 )

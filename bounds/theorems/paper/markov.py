@@ -5,7 +5,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import alpha, beta, failure, population_error
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.sources import PAPER
 
 
@@ -15,8 +15,8 @@ from adaproof.bounds.theorems.sources import PAPER
     source=PAPER,
     covers=("Fact 2.5",),
     note="proofs_notes/fact_2_5.md",
-    code=("reference/games.py",),
-    tests=TESTS,
+    code=("reference/games.py::GameResult",),
+    tests=(tested_in.PAPER + "markovs_inequality_is_attained",),
     example={"alpha": "1/10", "beta": "1/2"},
 )
 def markov(proof: Proof, *, factor: Expr = 1) -> None:

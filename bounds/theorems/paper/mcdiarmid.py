@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n, local, n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 
 deviation = local("deviation")
 tail = local("tail", "nonnegative")
@@ -20,7 +20,7 @@ tilt, mean = local("t"), local("u", "real")
     source="McDiarmid (1989)",
     covers=("Lemma 3.8",),
     note="proofs_notes/lemma_3_8.md",
-    tests=TESTS,
+    tests=(tested_in.CONCENTRATION + "mcdiarmid", tested_in.CONCENTRATION + "hoeffding"),
     defaults={"delta_n": 1},
     example={"deviation": "1/10", "n": 100},
 )

@@ -5,7 +5,7 @@ from sympy import S
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.error_sensitivity import error_sensitivity
 from adaproof.bounds.theorems.paper.transfer import bound_the_monitor
 from adaproof.bounds.theorems.sources import PAPER
@@ -17,8 +17,12 @@ from adaproof.bounds.theorems.sources import PAPER
     source=PAPER,
     covers=("Theorem 4.1", "Claim 4.2", "Claim 4.3", "Claim 4.4", "Claim 4.6"),
     note="proofs_notes/theorem_4_1.md",
-    code=("reference/monitors.py",),
-    tests=(*TESTS, "tests/bounds/test_vectors.py", "tests/bounds/test_errata.py"),
+    code=("reference/monitors.py::minimization_monitor",),
+    tests=(
+        tested_in.VECTORS + "transfer_on_average",
+        tested_in.ERRATA + "e1_the_printed_chord_ends_near_0_4308",
+        tested_in.TRANSFER + "no_generated_analyst_breaks_the_theorem",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10"},
 )

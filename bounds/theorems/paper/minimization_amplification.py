@@ -5,7 +5,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta_n
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.amplification import amplify
 from adaproof.bounds.theorems.paper.error_sensitivity import error_sensitivity
 from adaproof.bounds.theorems.sources import PAPER
@@ -17,8 +17,12 @@ from adaproof.bounds.theorems.sources import PAPER
     source=PAPER,
     covers=("Theorem 4.7",),
     note="proofs_notes/theorem_4_7.md",
-    code=("reference/oracles/amplified.py",),
-    tests=(*TESTS, "tests/bounds/test_errata.py", "tests/reference/test_amplified.py"),
+    code=("reference/oracles/amplified.py::AmplifiedOracle",),
+    tests=(
+        tested_in.ERRATA + "the_conclusion_fails",
+        tested_in.ERRATA + "the_repair_restores_it",
+        tested_in.AMPLIFICATION + "the_amplified_oracle_holds_where_the_empirical_fails",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "k": 100},
 )

@@ -3,7 +3,7 @@
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.high_probability import combine
 from adaproof.bounds.theorems.paper.minimization import minimization_on_average
 from adaproof.bounds.theorems.paper.minimization_amplification import minimization_amplification
@@ -16,8 +16,11 @@ from adaproof.bounds.theorems.sources import PAPER
     source=PAPER,
     covers=("Theorem 4.8",),
     note="proofs_notes/theorem_4_8.md",
-    code=("reference/oracles/amplified.py",),
-    tests=(*TESTS, "tests/bounds/test_vectors.py"),
+    code=("reference/oracles/amplified.py::AmplifiedOracle",),
+    tests=(
+        tested_in.VECTORS + "transfer_with_confidence",
+        tested_in.MECHANISMS + "the_planned_oracle_is_accurate",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10", "beta": "1/20", "k": 100, "n": 10_000},
 )

@@ -7,7 +7,7 @@ from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import delta, epsilon, local
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import SMALL_WORLDS, TESTS
+from adaproof.bounds.theorems import tested_in
 
 here, there = local("p_x", "nonnegative"), local("p_y", "nonnegative")
 
@@ -18,8 +18,8 @@ here, there = local("p_x", "nonnegative"), local("p_y", "nonnegative")
     source="Dwork, McSherry, Nissim and Smith (2006)",
     covers=("Lemma 2.7",),
     note="proofs_notes/lemma_2_7.md",
-    code=("reference/monitors.py",),
-    tests=(*TESTS, SMALL_WORLDS),
+    code=("bounds/small_worlds/mechanisms.py::post_process",),
+    tests=(tested_in.PAPER_STEPS + "post_processing_never_raises_delta",),
     example={"epsilon": "1/10", "delta": "1/100"},
 )
 def post_processing(proof: Proof, *, factor: Expr = 1) -> None:

@@ -16,7 +16,7 @@ from adaproof.bounds.symbols import (
     x,
 )
 from adaproof.bounds.theorem import theorem
-from adaproof.bounds.theorems.paper import TESTS
+from adaproof.bounds.theorems import tested_in
 from adaproof.bounds.theorems.paper.expected_bias import bias, expected_bias
 from adaproof.bounds.theorems.sources import PAPER
 
@@ -29,8 +29,12 @@ _QUARTER = Rational(1, 4)
     source=PAPER,
     covers=("Theorem 3.2", "Claim 3.3", "Claim 3.4"),
     note="proofs_notes/theorem_3_2.md",
-    code=("reference/monitors.py",),
-    tests=(*TESTS, "tests/bounds/test_vectors.py"),
+    code=("reference/monitors.py::monitor",),
+    tests=(
+        tested_in.VECTORS + "transfer_on_average",
+        tested_in.PAPER + "least_divisor",
+        tested_in.TRANSFER + "no_generated_analyst_breaks_the_theorem",
+    ),
     defaults={"delta_n": 1},
     example={"alpha": "1/10"},
 )

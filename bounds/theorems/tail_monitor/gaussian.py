@@ -47,7 +47,11 @@ def _search(inputs: search.Inputs) -> dict[str, float]:
     source=OURS,
     note=ORACLES_NOTE,
     code=("reference/oracles/gaussian.py", "bounds/largest_normal.py"),
-    tests=("tests/bounds/test_tail_monitor.py", "tests/bounds/test_largest_normal.py"),
+    tests=(
+        "tests/bounds/test_tail_monitor.py",
+        "tests/bounds/test_largest_normal.py",
+        "tests/statistical/test_transfer.py",
+    ),
     defaults={"delta_n": 1, "gamma": ANY_SPREAD},
     example={"n": 142925, "k": 1000, "beta": "1/20", "sigma": "0.00592", "epsilon": "0.084"},
     search=_search,

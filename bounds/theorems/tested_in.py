@@ -1,0 +1,13 @@
+"""The files of tests that several derivations name. Each adds the name of a test, after `test_`."""
+
+PAPER = "tests/bounds/test_paper.py::test_"
+ERRATA = "tests/bounds/test_errata.py::test_"
+VECTORS = "tests/bounds/test_vectors.py::test_"
+PAPER_STEPS = "tests/bounds/small_worlds/test_paper_steps.py::test_"
+LECTURE_STEPS = "tests/bounds/small_worlds/test_lecture_steps.py::test_"
+WORST_MECHANISM = "tests/bounds/small_worlds/test_worst_mechanism.py::test_"
+AMPLIFICATION = "tests/statistical/test_amplification.py::test_"
+BIAS = "tests/statistical/test_expected_bias.py::test_"
+CONCENTRATION = "tests/statistical/test_concentration.py::test_"
+MECHANISMS = "tests/statistical/test_mechanism_checks.py::test_"
+TRANSFER = "tests/statistical/test_transfer.py::test_"
