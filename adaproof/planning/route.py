@@ -35,8 +35,8 @@ NO_DESIGN = Design(HOPELESS, lambda n: False, lambda n: {})
 class Route:
     """`design(alpha, k)` tunes the oracle. `bound` and `source` name the theorem in the report.
 
-    A slow route gives `at_least(alpha, k)`, a quick lower estimate of its rows, so that it can be
-    skipped where it cannot win.
+    Two kinds of route are skipped where they cannot win. One gives `at_least(alpha, k)`, a quick
+    lower estimate of its rows. A `slow` one has none, so it is tried once before it is solved.
     """
 
     method: str
@@ -48,4 +48,8 @@ class Route:
     published: bool = True
     uses_spread: bool = False
     on_request: bool = False
+    slow: bool = False
     at_least: Callable[[Fraction, int], float] | None = None
+
+    def estimate(self, alpha: Fraction, k: int) -> float:
+        return self.design(alpha, k).estimate

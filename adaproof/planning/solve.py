@@ -22,6 +22,7 @@ Estimate = Callable[[Fraction, int], float]
 _RETREATS = (0.0, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3)
 _ROOT_PRECISION = 1e-7
 _FLOAT_DOUBT = 1 + 1e-8  # so that an estimate a hair too high cannot cost a whole query
+_NEARLY = 1.01  # far more than the search can be off by
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,14 @@ def guess(estimate: Estimate, problem: Problem) -> float:
             found = _edge(lambda k: rows_for(int(k)) / (n * _FLOAT_DOUBT), 1, MOST_QUERIES)
             return math.inf if found is None else -int(found)
     raise TypeError("a problem has exactly one unknown")
+
+
+def may_reach(estimate: Estimate, problem: Problem, bar: float) -> bool:
+    """Whether `guess` could be `bar` or better, from at most one estimate."""
+    if problem.rows is None or bar == math.inf:
+        return True
+    alpha, k = problem.alpha or Fraction(bar), problem.k or int(-bar)
+    return estimate(alpha, k) <= problem.rows * _NEARLY
 
 
 def _edge(load: Callable[[float], float], easy: float, hard: float) -> float | None:

@@ -41,15 +41,18 @@ def routes(goal: Goal) -> Iterator[Route]:
         return
     heading = _THEOREMS[goal.r, goal.mean_error].heading
     source = f"{heading} of Bassily, Smith, Steinke and Ullman (2015)"
-    inners: dict[str, Inner] = {} if goal.r == 2 else {"gaussian": partial(_gaussian, goal)}
-    for oracle in private_oracles(goal):
-        if oracle.name != "linf" and not oracle.on_request:  # the oracles of Corollaries 5.3 to 5.8
-            inners[oracle.name] = partial(_calibrated, oracle)
-    for name, inner in inners.items():
+
+    def route(name: str, inner: Inner, *, slow: bool = False) -> Route:
         design = partial(_design, goal, name, inner)
         # The censor reads its own rows without noise, so the amplified oracle is not private.
         outer = name if goal.mean_error else "amplified"
-        yield Route("paper", outer, heading, source, design, private=goal.mean_error)
+        return Route("paper", outer, heading, source, design, private=goal.mean_error, slow=slow)
+
+    if goal.kind != "minimization":
+        yield route("gaussian", partial(_gaussian, goal))
+    for oracle in private_oracles(goal):
+        if oracle.name != "linf" and not oracle.on_request:  # the oracles of Corollaries 5.3 to 5.8
+            yield route(oracle.name, partial(_calibrated, oracle), slow=oracle.slow)
 
 
 def _design(goal: Goal, name: str, size_inner: Inner, alpha: Fraction, k: int) -> Design:

@@ -31,6 +31,7 @@ class PrivateOracle:
     The rows grow as target^-`power`. A `linear` oracle's error is exactly a constant over n. One
     that is `on_request` seldom helps, so it competes only when it is asked for by name.
     `scale` turns an error on [0, 1] into the user's units, for oracles that work on that range.
+    A `slow` one makes a slow `Route`.
     """
 
     name: str
@@ -39,6 +40,7 @@ class PrivateOracle:
     power: float = 1
     linear: bool = False
     on_request: bool = False
+    slow: bool = False
     scale: Fraction = Fraction(1)
 
     def sized(self, k: int, privacy: Budget, target: Fraction, beta: Fraction) -> "Sized":
@@ -72,8 +74,10 @@ class Sized:
         if self.oracle.linear:
             return float(self.error(1) / self.target)
 
+        error = cache(self.error)  # the last steps of the search all round to the same rows
+
         def excess(log_n: float) -> float:
-            return math.log(self.error(math.ceil(math.exp(log_n))) / self.target)
+            return math.log(error(math.ceil(math.exp(log_n))) / self.target)
 
         low, high = 0.0, 12.0
         if excess(low) <= 0:
@@ -143,7 +147,7 @@ def _for_numbers(goal: Goal) -> Iterator[PrivateOracle]:
             "corrected-gaussian", ("zcdp",), corrected, on_request=True, scale=width
         )
     if universe:
-        yield PrivateOracle("pmw", ("zcdp",), pmw, power=2, scale=width)
+        yield PrivateOracle("pmw", ("zcdp",), pmw, power=2, slow=True, scale=width)
     if 0 < universe <= _MOST_MEDIAN_UNIVERSE:
         yield PrivateOracle("median", ("zcdp",), median, on_request=True, scale=width)
 
@@ -176,6 +180,6 @@ def _for_convex_losses(goal: Goal) -> Iterator[PrivateOracle]:
     if curvature:
         yield PrivateOracle("strongly-convex", ("gdp",), strongly, power=0.5)
     if universe:
-        yield PrivateOracle("pmw-convex", ("zcdp",), pmw, power=2)
+        yield PrivateOracle("pmw-convex", ("zcdp",), pmw, power=2, slow=True)
     if curvature and universe:
-        yield PrivateOracle("pmw-strongly-convex", ("zcdp",), pmw_strongly, power=2)
+        yield PrivateOracle("pmw-strongly-convex", ("zcdp",), pmw_strongly, power=2, slow=True)

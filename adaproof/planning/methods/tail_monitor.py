@@ -37,7 +37,7 @@ def routes(goal: Goal) -> Iterator[Route]:
     for oracle in private_oracles(goal):
         for accounting in oracle.accountings:
             design = partial(_design, goal, oracle, accounting)
-            yield route(oracle.name, design=design, on_request=oracle.on_request)
+            yield route(oracle.name, design=design, on_request=oracle.on_request, slow=oracle.slow)
 
 
 def _levels(goal: Goal) -> dict[str, Fraction]:
