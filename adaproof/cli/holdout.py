@@ -15,6 +15,17 @@ def _split(ctx: click.Context, param: click.Parameter, text: str | None) -> list
     return None if text is None else next(csv.reader([text], skipinitialspace=True))
 
 
+def _column_option(name: str, purpose: str) -> Any:
+    return click.option(
+        f"--{name}",
+        f"{name}_column",
+        default=name,
+        metavar="COLUMN",
+        show_default=True,
+        help=purpose,
+    )
+
+
 _ledger_option = click.option(
     "--ledger", required=True, metavar="FILE", help="The file that keeps the budget."
 )
@@ -25,7 +36,10 @@ _decimal_option = click.option(
 
 @click.group()
 def command() -> None:
-    """Score models on one test set again and again, with intervals that still hold."""
+    """Score models on one test set, again and again.
+
+    Each answer has an interval, and all the intervals hold together.
+    """
 
 
 @command.command()
@@ -36,9 +50,14 @@ def command() -> None:
 @click.option("--auc", is_flag=True, help="Plan for AUC too. This widens the other intervals.")
 @click.option("--classes", metavar="A,B,...", callback=_split, help="Every class that can occur.")
 @click.option("--numeric", is_flag=True, help="The labels are measurements, not classes.")
-@click.option("--method", metavar="NAME", help="Use this planning method, not the best one.")
-@click.option("--id", "id_column", default="id", metavar="COLUMN", show_default=True)
-@click.option("--label", "label_column", default="label", metavar="COLUMN", show_default=True)
+@click.option(
+    "--method",
+    metavar="NAME",
+    help="Use this bound, best or not. Published: splitting, jung, mutual-information. "
+    "This project's own: forecaster, tail-monitor.",
+)
+@_column_option("id", "Names each row.")
+@_column_option("label", "Holds the true values.")
 @click.option(
     "--group", "group_column", metavar="COLUMN", help="Rows that share it are not independent."
 )
@@ -47,15 +66,11 @@ def command() -> None:
 def create(as_json: bool, **options: Any) -> None:
     """Start a ledger for a file with the columns id and label."""
     from adaproof.holdout import create_ledger
-    from adaproof.holdout.results import SCOPE
+    from adaproof.holdout.notes import notes_on_creation
 
     started = create_ledger(**options)
-    notes = [SCOPE]
-    if started.classes and options["classes"] is None:
-        notes.append(
-            "The classes were read from the labels. If the population has others, delete this "
-            "ledger before its first answer and list them all with --classes."
-        )
+    declared = options["classes"] is not None
+    notes = notes_on_creation(started, method=options["method"], classes_declared=declared)
     if as_json:
         print_json(asdict(started) | {"notes": notes})
     else:
@@ -78,10 +93,10 @@ def create(as_json: bool, **options: Any) -> None:
 @click.option("--name", help="What to call this query in the history.")
 @click.option("--classes", metavar="A,B,...", callback=_split, help="Allow these classes too.")
 @click.option("--labels", metavar="LABELS.csv", help="Where the labels are, if they have moved.")
-@click.option("--id", "id_column", metavar="COLUMN", help="[default: as in the labels]")
 @click.option(
-    "--prediction", "prediction_column", default="prediction", metavar="COLUMN", show_default=True
+    "--id", "id_column", metavar="COLUMN", help="Names each row.  [default: as in the labels]"
 )
+@_column_option("prediction", "Holds the predictions.")
 @_decimal_option
 @json_option
 def score(as_json: bool, **options: Any) -> None:

@@ -63,7 +63,7 @@ def _plot_path(ctx: click.Context, param: click.Parameter, path: Path | None) ->
 @click.option("--positives", type=COUNT, help="AUC: the positive rows.")
 @click.option("--negatives", type=COUNT, help="AUC: the negative rows.")
 @click.option(
-    "--delta-n", type=NUMBER, help="One row moves a query by at most this, over the rows."
+    "--delta-n", type=NUMBER, help="One row moves a query by at most this divided by the rows."
 )
 @click.option(
     "--sensitivity", type=NUMBER, help="One of --rows rows moves a query by at most this."

@@ -20,7 +20,7 @@ from adaproof.holdout.search import Scorer
 from adaproof.holdout.terms import Request, Terms, require_same
 from adaproof.holdout.units import Values
 from adaproof.numbers import Number
-from adaproof.planning.vetting import vet
+from adaproof.planning.vetting import as_bounded, vet
 from adaproof.reference.evaluation import value_per_row
 from adaproof.reference.queries import StatisticalQuery
 from adaproof.reference.samples import take
@@ -198,7 +198,7 @@ class Holdout:
                 self._vet(StatisticalQuery(function, bounds=metric.bounds))
             elif is_model(model):
                 # Our own metrics clip on purpose, and scores have no range to keep to.
-                self._vet(StatisticalQuery(_squashed(function), bounds=(-2, 2)))
+                self._vet(as_bounded(function))
         values = [self._values(function, metric) for function in functions]
         return self._keeper.answer(metric, values, name or " minus ".join(map(describe, models)))
 
@@ -224,7 +224,3 @@ def _examples_among(units: int) -> int:
     if units <= 2 * _FEWEST_EXAMPLES:
         raise ValueError(f"a holdout needs far more than {units} independent rows or groups")
     return int(np.clip(units // 20, _FEWEST_EXAMPLES, _MOST_EXAMPLES))
-
-
-def _squashed(function: RowFunction) -> RowFunction:
-    return lambda positions: np.arctan(np.asarray(function(positions), dtype=np.float64))

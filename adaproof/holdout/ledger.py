@@ -23,6 +23,7 @@ _TABLES = (
     "subject TEXT NOT NULL, value REAL NOT NULL, low REAL NOT NULL, high REAL NOT NULL, "
     "seal TEXT NOT NULL)",
 )
+_SYNCHRONOUS = "EXTRA"  # a commit outlasts a power cut
 _LOCK_SECONDS = 120
 _CREATION_SECONDS = 3
 _SYSTEM_FAULTS = ("BUSY", "LOCKED", "READONLY", "IOERR", "FULL", "CANTOPEN", "PERM")
@@ -192,7 +193,7 @@ def _transaction(path: Path, kind: str) -> Iterator[sqlite3.Connection]:
         with closing(
             sqlite3.connect(address, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
         ) as database:
-            database.execute("PRAGMA synchronous = EXTRA")  # a commit outlasts a power cut
+            database.execute(f"PRAGMA synchronous = {_SYNCHRONOUS}")
             database.execute(f"BEGIN {kind}")
             yield database
             database.execute("COMMIT")

@@ -73,7 +73,7 @@ _OTHER_NAMES = {
 }
 _RATIO = (
     "it divides by a count that depends on the rows, so one row can move it a long way. "
-    "Ask for its numerator and its denominator, each a mean over rows"
+    "In Python, ask Holdout.mean for its numerator and its denominator"
 )
 _UNPROVED = {
     (

@@ -6,12 +6,6 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from typing import Any
 
-SCOPE = (
-    "This guards against an honest team fooling itself, not against someone who cheats. The "
-    "intervals hold only if the holdout's rows, features included, reach your models through "
-    "these answers alone. The usual breaches are reading the labels, and fitting scalers or "
-    "pseudo-labels on the holdout."
-)
 _OWN_METHODS = ("forecaster", "tail-monitor")
 _LONGEST_SUBJECT = 300
 
@@ -95,11 +89,11 @@ class Status:
         if self.examples:
             unit = "rows" if self.groups is None else "groups"
             rows += f"; {self.examples} {unit} are set aside to try functions on"
-        tolerance = f"±{_half_width(self.tolerance)} for a metric on [0, 1]"
+        tolerance = f"±{half_width(self.tolerance)} for a metric on [0, 1]"
         if self.auc_tolerance is not None:
-            tolerance += f", ±{_half_width(self.auc_tolerance)} for AUC"
+            tolerance += f", ±{half_width(self.auc_tolerance)} for AUC"
         percent = (Decimal(repr(self.confidence)) * 100).normalize()
-        origin = " (this project's own bound, not peer reviewed)" * (self.method in _OWN_METHODS)
+        origin = " (this project's own theorem, not peer reviewed)" * (self.method in _OWN_METHODS)
         facts = {
             "Ledger": printable(self.ledger),
             "Rows": rows,
@@ -137,7 +131,8 @@ def _figures(estimate: Estimate) -> tuple[str, str, str]:
     )
 
 
-def _half_width(tolerance: float) -> str:
+def half_width(tolerance: float) -> str:
+    """A tolerance as text, rounded up."""
     return _rounded(tolerance, max(4, 2 - math.floor(math.log10(tolerance))), ROUND_CEILING)
 
 

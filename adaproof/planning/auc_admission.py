@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from adaproof.planning.admission import MOST_EXAMPLES, Admission
 from adaproof.planning.auc import ClassUnits, read_labels
 from adaproof.planning.terms import Terms
+from adaproof.planning.vetting import as_bounded
 from adaproof.reference.evaluation import value_per_row
 from adaproof.reference.queries import Query, QueryLike, StatisticalQuery
 from adaproof.reference.samples import Counts, Rows, Sample, take
@@ -47,8 +48,4 @@ class AucAdmission(Admission):
             scores = value_per_row(score, take(self._table, units.ravel()))
             return self._units.ordered_share(scores.reshape(units.shape))
 
-        # Scores have no range, so they are vetted through a function that keeps their order.
-        squashed = StatisticalQuery(
-            lambda rows: np.arctan(score(rows), dtype=float), bounds=(-2, 2)
-        )
-        return squashed, StatisticalQuery(ordered_share)
+        return as_bounded(score), StatisticalQuery(ordered_share)

@@ -165,9 +165,12 @@ def _read_problem(
     given = [value is not None for value in (n, tolerance, k)]
     if sum(given) != 2:
         size = "the class counts" if "positives" in goal.options else "rows"
+        gave = "one" if any(given) else "none"
+        if all(given):
+            gave = "all three. To see if the data is enough, leave out the tolerance and compare"
         raise ValueError(
             f"give exactly two of {size}, tolerance and queries, and the plan solves for the "
-            f"third; you gave {('none', 'one', 'two', 'all three')[sum(given)]}"
+            f"third; you gave {gave}"
         )
     if noise is not None:
         if n is None or k is None:

@@ -18,16 +18,17 @@ _WIDE = Fraction(1, 5)  # of the range
 
 
 def report(terms: Terms) -> str:
+    headline, warnings = statements.headline(terms), notes(terms)
+    if terms.method == "trivial":  # most likely a slip, so the note comes first
+        return "\n".join(map(_wrap, warnings + headline))
     sections = [
-        [_wrap(line) for line in (*statements.headline(terms), *notes(terms))],
+        [_wrap(line) for line in headline + warnings],
         _choice(terms),
         _table(terms),
         _titled("For scale", _for_scale(terms)),
         _titled("Assumptions", statements.assumptions(terms)),
         ["For a methods section", _wrap(statements.methods_sentence(terms), "  ")],
     ]
-    if terms.method == "trivial":
-        sections = sections[:1]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 

@@ -38,7 +38,7 @@ def headline(terms: Terms) -> list[str]:
 
 
 def methods_sentence(terms: Terms) -> str:
-    standing = "" if terms.published else " (adaproof's own result, not peer reviewed)"
+    standing = "" if terms.published else " (adaproof's own theorem, not peer reviewed)"
     given = f", provided that {_spread(terms.goal)}" if terms.uses_spread else ""
     return (
         f"We used {_sample(terms)} for at most {_queries(terms)}, only through an oracle that "

@@ -38,6 +38,13 @@ def vet(query: Query, spare: Sample, rng: np.random.Generator) -> None:
             _vet_on_samples(query, function, spare, rng)
 
 
+def as_bounded(score: Callable[[Rows], Any]) -> StatisticalQuery:
+    """A score has no range, so it is vetted through a bounded function that keeps its order."""
+    return StatisticalQuery(
+        lambda rows: np.arctan(np.asarray(score(rows), dtype=np.float64)), bounds=(-2, 2)
+    )
+
+
 def listed(sample: Sample) -> Rows:
     if isinstance(sample, Counts):
         return take(sample.domain, np.repeat(np.arange(len(sample.domain)), sample.counts))

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -58,8 +59,14 @@ def test_create_score_and_status_until_the_budget_is_spent():
 
 def test_create_says_what_it_guards_against():
     output = run(CREATE)
-    for words in ("honest team", "features included", "reading the labels", "pseudo-labels"):
-        assert words in output
+    for phrase in ("honest team", "features included", "reading the labels", "pseudo-labels"):
+        assert phrase in output
+
+
+def test_create_says_what_auc_costs_the_other_metrics():
+    without = document(CREATE)["tolerance"]
+    stated = re.search(r"other metrics would get ±(0\.\d+)", run(f"{CREATE}2 --auc"))
+    assert without <= float(stated[1]) < without + 1e-4
 
 
 def words(text):

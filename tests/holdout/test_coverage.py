@@ -10,12 +10,17 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from adaproof.holdout import keeper
+from adaproof.holdout import keeper, ledger
 
 UNITS, BINS, BINS_PER_PROBE, BASE = 450, 270, 9, 16
 PROBES = BINS // BINS_PER_PROBE
 TRIALS = 16
 FALSE_ALARM = 1e-9
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr(ledger, "_SYNCHRONOUS", "OFF")
 
 
 def too_many(misses):

@@ -1,3 +1,4 @@
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -14,8 +15,9 @@ def test_over_all_dealings_the_units_give_the_auc_and_the_mean(labels):
     labels = np.array(labels)
     scores = np.array([3, 1, 1, 0, 2, 4, 3])[: len(labels)] / 4
     aucs, means = [], []
+    deal = cache(lambda classes: ClassUnits(classes, shuffle=False))
     for order in map(list, permutations(range(len(labels)))):
-        units = ClassUnits(labels[order], shuffle=False)
+        units = deal(tuple(labels[order]))
         aucs.append(units.auc_values(scores[order]).mean())
         means.append(units.mean_values(scores[order]).mean())
     assert np.mean(aucs) == pytest.approx(roc_auc_score(labels, scores))

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
@@ -19,10 +20,16 @@ def run(arguments):
     return CliRunner().invoke(main, ["plan", *arguments.split()])
 
 
+@cache
 def report(arguments):
     result = run(arguments)
     assert result.exit_code == 0, result.output
     return " ".join(result.stdout.split())
+
+
+@cache
+def assumptions(**options):
+    return " ".join(plan(tolerance=0.1, queries=100, **options).as_dict()["assumptions"])
 
 
 def test_the_report_is_honest_about_our_own_bound():
@@ -35,7 +42,7 @@ def test_the_report_is_honest_about_our_own_bound():
         "fixed in advance would need 2,120 rows",
         "about 26,000 rows (measured, not proved)",
         "Rows are independent",
-        "adaproof's own result, not peer reviewed",
+        "adaproof's own theorem, not peer reviewed",
     ):
         assert claim in text
 
@@ -77,8 +84,11 @@ def test_the_report_says(arguments, sentence):
 
 def test_the_exact_binomial_is_skipped_only_where_it_cannot_win():
     assert "121,000 splitting (exact binomial)" in report("--tolerance 0.05 --queries 100")
-    assert "splitting (closed-form binomial)" in report(USUAL)
-    assert "1,640,000 splitting (exact binomial)" in report(f"{USUAL} --method splitting")
+    assert "1,680,000 splitting (closed-form binomial)" in report(USUAL)
+    assert "--method splitting always tries them" in report(USUAL)
+    exact = report(f"{USUAL} --method splitting")
+    assert "1,640,000 splitting (exact binomial)" in exact
+    assert "skipped" not in exact
 
 
 @pytest.mark.parametrize(
@@ -118,14 +128,6 @@ def test_the_report_says_which_rows_are_private():
     assert "as left-over rows are by default, are not protected" in by_chance
 
 
-def test_the_report_says_that_exact_tails_were_skipped():
-    assert "1,680,000 splitting (closed-form binomial)" in report(USUAL)
-    assert "--method splitting always tries them" in report(USUAL)
-    exact = report(f"{USUAL} --method splitting")
-    assert "1,640,000 splitting (exact binomial)" in exact
-    assert "skipped" not in exact
-
-
 @pytest.mark.parametrize(("method", "does"), [("splitting", "394 units"), ("forecaster", "noise")])
 def test_the_methods_sentence_for_auc_describes_the_units(method, does):
     study = plan(positives=2000, negatives=50_000, queries=5, method=method)
@@ -147,9 +149,6 @@ def test_the_methods_sentence_for_auc_describes_the_units(method, does):
     ],
 )
 def test_an_oracle_lists_its_own_assumptions(options, assumption):
-    def assumptions(**more):
-        return " ".join(plan(tolerance=0.1, queries=100, **more).as_dict()["assumptions"])
-
     assert assumption in assumptions(**options)
     assert assumption not in assumptions()
 

@@ -108,7 +108,7 @@ def test_no_guarantee_comes_with_what_to_change(question, advice):
 def test_a_target_that_one_row_meets_gets_one_row_and_says_so(question):
     study = plan(queries=100, **question)
     assert study.rows == 1
-    assert "This says nothing" in str(study)
+    assert str(study).startswith("This says nothing")
 
 
 def test_a_large_tolerance_in_declared_units_is_no_slip():

@@ -1,6 +1,7 @@
 """Over the whole supported range: monotone rows, directions that agree, and no row to spare."""
 
 from fractions import Fraction
+from functools import cache
 
 import pytest
 from hypothesis import Phase, example, given, settings
@@ -55,8 +56,10 @@ def over_the_range(test):
 
 @over_the_range
 def test_rows_are_monotone_and_the_directions_agree(case, alpha, k, beta, step):
+    solve_once = cache(solve)
+
     def solved(**changes):
-        return solve(**CASES[case], **{"alpha": alpha, "k": k, "beta": beta, **changes})
+        return solve_once(**CASES[case], **{"alpha": alpha, "k": k, "beta": beta, **changes})
 
     found = solved()
     design = found.route.design(alpha, k)

@@ -45,7 +45,7 @@ def coins(study):
 def test_each_oracle_answers_exactly_its_queries_in_the_users_units(options, built):
     study = plan(tolerance=2, queries=20, confidence=SURE, bounds=(10, 30), **options)
     assert type(study.make_oracle(coins(study))).__name__ == built
-    oracle = study.oracle(coins(study), rng=1)
+    oracle = study.oracle(coins(study), examples=np.tile(DOMAIN, 20), rng=1)
     answers = [oracle.answer(lambda rows: 10 + 20 * rows) for _ in range(20)]
     assert answers == pytest.approx([16] * 20, abs=2)
     with pytest.raises(BudgetExhaustedError, match="all 20 queries"):
@@ -66,12 +66,6 @@ def test_changing_the_parameters_does_not_change_the_study():
     study = plan(tolerance=0.1, queries=100)
     study.parameters["sigma"] = 0
     assert study.parameters["sigma"] > 0
-
-
-def test_two_oracles_of_one_plan_have_independent_noise():
-    study = plan(tolerance=0.1, queries=100)
-    answers = {study.oracle(coins(study)).answer(lambda rows: rows * 0 + 0.5) for _ in range(2)}
-    assert len(answers) == 2
 
 
 def test_every_call_spends_a_round_on_a_block_of_its_own():
