@@ -18,6 +18,8 @@ def command(lesson: str | None, out: str | None, solution: bool, as_json: bool) 
     """
     from adaproof.lessons import build_course, lessons, run_lesson
 
+    if solution and lesson is None and out is None:
+        raise click.UsageError("name a lesson, as in `adaproof learn 1 --solution`")
     document: object
     if out is not None:
         with progress_bar("Lessons") as progress:
@@ -27,7 +29,10 @@ def command(lesson: str | None, out: str | None, solution: bool, as_json: bool) 
         text = run_lesson(lesson, solution=solution)
         document = {"text": text}
         if not solution:
-            text += "\n\nTo see the solution, add --solution."
+            text += (
+                "\n\nTo see the solution, add --solution."
+                "\nFor a notebook with the lesson's code, add --out course."
+            )
     else:
         document = [
             {"number": one.number, "name": one.name, "question": one.question} for one in lessons()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from adaproof.lessons.figures import Slider, image_tag
+from adaproof.lessons.figures import Slider
 from adaproof.lessons.listing import Lesson
 from adaproof.lessons.running import Cell
 from adaproof.lessons.typesetting import to_html
@@ -31,7 +31,9 @@ _INTRODUCTION = """<h1>Adaptive data analysis, in eight lessons</h1>
 <p>Whoever picks the next question after seeing the last answer overfits their data. Each lesson
 asks one question about that, answers it by running adaproof, and ends with an exercise. You
 need Hoeffding's inequality and a little Python. Differential privacy is introduced on the
-way.</p>"""
+way.</p>
+<p>The numbered theorems are from Bassily, Smith, Steinke and Ullman, <i>More General Queries and
+Less Generalization Error in Adaptive Data Analysis</i> (2015), which we call the paper.</p>"""
 
 
 def index_page(course: Sequence[Lesson]) -> str:
@@ -43,8 +45,8 @@ def index_page(course: Sequence[Lesson]) -> str:
 
 
 def lesson_page(lesson: Lesson, cells: Sequence[Cell], course: Sequence[Lesson]) -> str:
-    shown = "\n".join(_cell(cell) for cell in cells if not cell.is_solution)
-    solution = "\n".join(_cell(cell) for cell in cells if cell.is_solution)
+    shown = "\n".join(_cell(lesson, cell) for cell in cells if not cell.is_solution)
+    solution = "\n".join(_cell(lesson, cell) for cell in cells if cell.is_solution)
     onward = "".join(
         f"<p>Next: {_link(after)}</p>" for after in course if after.number == lesson.number + 1
     )
@@ -84,7 +86,7 @@ def _files(lesson: Lesson) -> str:
     )
 
 
-def _cell(cell: Cell) -> str:
+def _cell(lesson: Lesson, cell: Cell) -> str:
     if not cell.is_code:
         return to_html(cell.source, lesson_link)
     code = f"<pre><code>{escape(cell.source)}</code></pre>"
@@ -94,5 +96,6 @@ def _cell(cell: Cell) -> str:
     if isinstance(cell.drawn, Slider):
         parts.append(cell.drawn._repr_html_())
     elif cell.drawn is not None:
-        parts.append(image_tag(cell.drawn))
+        description = escape(cell.drawn.get_label())
+        parts.append(f'<img src="figures/{lesson.stem}.png" alt="{description}">')
     return "\n".join(parts)

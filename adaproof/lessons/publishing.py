@@ -1,42 +1,15 @@
-"""Run one lesson for a terminal, or build the whole course."""
+"""Build the course in a folder."""
 
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from adaproof.errors import require_extra
+from adaproof.lessons.figures import save
 from adaproof.lessons.listing import Lesson, find_lesson, lessons
+from adaproof.lessons.running import require_learn_extra, run_cells
 
-_EXTRA = ("matplotlib", "jupytext", "latex2mathml", "mdit_py_plugins", "pylatexenc")
-_SLIDE_DPI = 200
 _MARKER = ".adaproof-course"
 _FORMAT = "adaproof course, format 1\n"
-
-
-def run_lesson(
-    lesson: int | str, *, solution: bool = False, folder: str | os.PathLike[str] = "."
-) -> str:
-    """Run a lesson, given by number or name. Return its text, and save its figure in `folder`.
-
-    The exercise's solution is always checked, and shown only with `solution`.
-    """
-    chosen = find_lesson(lesson)
-    require_extra("learn", *_EXTRA)
-    from adaproof.lessons.running import run_cells
-    from adaproof.lessons.terminal import as_text
-
-    parts = []
-    for cell in run_cells(chosen):
-        if cell.is_solution and not solution:
-            continue
-        if cell.is_solution and cell.is_code:
-            parts.append(cell.source)
-        parts.append(as_text(cell))
-        if cell.drawn is not None:
-            figure, path = cell.still, Path(folder) / f"lesson-{chosen.stem}.png"
-            figure.savefig(path, dpi=_SLIDE_DPI)
-            parts.append(f"    Figure saved as {path}")
-    return "\n\n".join(filter(None, parts))
 
 
 def build_course(
@@ -51,7 +24,7 @@ def build_course(
     that lesson is run.
     """
     chosen = lessons() if only is None else [find_lesson(only)]
-    require_extra("learn", *_EXTRA)
+    require_learn_extra()
     from adaproof.lessons import pages
 
     top = _claim(Path(folder).expanduser())
@@ -91,11 +64,9 @@ def _built(top: Path, chosen: Sequence[Lesson]) -> list[Lesson]:
 def _build_lesson(lesson: Lesson, course: Sequence[Lesson], top: Path) -> None:
     from adaproof.lessons.notebooks import write_notebook
     from adaproof.lessons.pages import lesson_page
-    from adaproof.lessons.running import run_cells
 
     cells = list(run_cells(lesson))
     (top / f"{lesson.stem}.html").write_text(lesson_page(lesson, cells, course), "utf-8")
     write_notebook(cells, top / "notebooks" / f"{lesson.stem}.ipynb")
     (figure,) = (cell.still for cell in cells if cell.drawn is not None)
-    for suffix in ("png", "pdf"):
-        figure.savefig(top / "figures" / f"{lesson.stem}.{suffix}", dpi=_SLIDE_DPI)
+    save(figure, *(top / "figures" / f"{lesson.stem}.{suffix}" for suffix in ("png", "pdf")))

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from io import StringIO
 from typing import Any
 
-import jupytext
-
+from adaproof.errors import require_extra
 from adaproof.lessons.figures import Slider
 from adaproof.lessons.listing import Lesson
 
@@ -26,10 +25,18 @@ class Cell:
     @property
     def still(self) -> Any:
         """The figure, or the one at which its slider starts."""
-        return self.drawn.draw(self.drawn.start) if isinstance(self.drawn, Slider) else self.drawn
+        return self.drawn.still if isinstance(self.drawn, Slider) else self.drawn
+
+
+def require_learn_extra() -> None:
+    require_extra(
+        "learn", "matplotlib", "jupytext", "latex2mathml", "mdit_py_plugins", "pylatexenc"
+    )
 
 
 def run_cells(lesson: Lesson) -> Iterator[Cell]:
+    import jupytext
+
     names: dict[str, Any] = {"__name__": "__main__"}
     for cell in jupytext.read(lesson.source, fmt="py:percent").cells:
         is_solution = "solution" in cell.metadata.get("tags", ())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from latex2mathml.converter import convert
@@ -9,10 +10,12 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+_convert = cache(convert)  # the notes repeat many formulas
+
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     display = "block" if options["display_mode"] else "inline"
-    return convert(latex.strip("`"), display=display)  # the notes write $`x`$
+    return _convert(latex.strip("`"), display=display)  # the notes write $`x`$
 
 
 _MARKDOWN = (

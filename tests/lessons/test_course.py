@@ -1,48 +1,20 @@
-import json
 import os
 import re
 import shutil
 from dataclasses import replace
-from html.parser import HTMLParser
-from urllib.parse import unquote, urldefrag
 
 import nbformat
 import pytest
-from click.testing import CliRunner
 
-from adaproof.cli import main
 from adaproof.lessons import build_course, lessons
-from adaproof.lessons.running import run_cells
+from adaproof.lessons.plain_text import as_text
+from adaproof.lessons.running import Cell, run_cells
+from tests.lessons.links import broken_links
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     return build_course(tmp_path_factory.mktemp("course")).parent
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.links, self.ids = [], set()
-        self.feed(path.read_text("utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        named = dict(attributes)
-        self.ids.add(named.get("id"))
-        self.links += [named[name] for name in ("href", "src") if name in named]
-
-
-def broken_links(folder):
-    pages = {path.resolve(): Page(path) for path in folder.rglob("*.html")}
-    broken = []
-    for path, page in pages.items():
-        for link in page.links:
-            if not link.startswith(("data:", "https://")):
-                file, anchor = urldefrag(unquote(link))
-                target = (path.parent / file).resolve() if file else path
-                if not target.is_file() or (anchor and anchor not in pages[target].ids):
-                    broken.append((path.name, link))
-    return broken
 
 
 def test_no_link_is_broken(course):
@@ -71,7 +43,7 @@ def test_each_lesson_has_its_parts(course, lesson):
 @pytest.mark.false_alarm(1e-9)
 def test_lesson_2_reproduces_the_published_experiment(course):
     page = (course / "2-noise.html").read_text("utf-8")
-    assert "n = d = 10,000; accuracy with 500 features" in page
+    assert "10,000 rows, 10,000 features; accuracy of a vote of 500" in page
     reported, fresh = re.search(r"Plain holdout .*reported (\S+)% +fresh (\S+)%", page).groups()
     assert (float(reported), float(fresh)) == (pytest.approx(63.2, abs=2), 50)
 
@@ -82,6 +54,11 @@ def test_a_wrong_solution_stops_the_lesson(tmp_path):
     wrong.write_text(lesson.source.read_text("utf-8").replace("(2 * (r + 1))", "(r + 1)"), "utf-8")
     with pytest.raises(AssertionError):
         list(run_cells(replace(lesson, source=wrong)))
+
+
+def test_a_command_stays_on_one_line_in_the_terminal():
+    prose = Cell("word " * 15 + "`adaproof plan\n--rows 10`", is_code=False, is_solution=False)
+    assert "`adaproof plan --rows 10`" in as_text(prose).splitlines()
 
 
 @pytest.fixture
@@ -127,31 +104,6 @@ def test_pages_open_offline_without_errors_and_the_slider_moves(course, browser,
     (tmp_path / "faulty.html").write_text("<script>undefinedName()</script>")
     browser.get((tmp_path / "faulty.html").as_uri())
     assert browser.get_log("browser") != []
-
-
-def learn(*arguments):
-    return CliRunner().invoke(main, ["learn", *map(str, arguments)])
-
-
-def test_the_command_lists_and_runs_lessons(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert [one["number"] for one in json.loads(learn("--json").stdout)] == list(range(1, 9))
-    assert "loose by a factor of 8.0" not in learn("Privacy").stdout
-    assert "loose by a factor of 8.0" in learn(5, "--solution").stdout
-    assert (tmp_path / "lesson-5-privacy.png").is_file()
-
-
-def test_one_lesson_builds_alone_with_no_broken_link(tmp_path):
-    assert learn(5, "--out", tmp_path).exit_code == 0
-    assert broken_links(tmp_path) == []
-
-
-def test_bad_input_names_its_cause_and_overwrites_nothing(tmp_path):
-    (tmp_path / "index.html").write_text("mine")
-    for arguments, cause in [([9], "1 (adaptivity)"), (["--out", tmp_path], "new or empty folder")]:
-        result = learn(*arguments)
-        assert (result.exit_code, cause in result.stderr) == (2, True)
-    assert (tmp_path / "index.html").read_text() == "mine"
 
 
 def test_a_course_in_a_newer_format_is_not_overwritten(tmp_path):

@@ -2,7 +2,8 @@
 # # Why do adaptive questions need more data than fixed ones?
 #
 # A sample holds n independent rows from a population. A **statistical query** gives each row a
-# value between 0 and 1, and asks for the population's mean. The plain answer is the sample's mean.
+# value between 0 and 1, and asks for the population's mean. An **analyst** asks the queries, and an
+# **oracle**, which holds the sample, answers them. The plain answer is the sample's mean.
 #
 # If k queries are written down before the sample is seen, Hoeffding's inequality and
 # [a union bound](../../../proofs_notes/union_bound.md) say that all k answers are within α of the
@@ -19,7 +20,7 @@ import numpy as np
 
 import adaproof
 from adaproof.attacks import reconstruction
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 from adaproof.reference import EmpiricalOracle, FairSigns, FinitePopulation, Vote, accuracy_game
 
 alpha, beta = 0.25, 0.05
@@ -29,7 +30,7 @@ def rows_for_fixed(k: int) -> int:
     return int(adaproof.derive("union-bound", alpha=alpha, beta=beta, k=k).values["hoeffding_n"])
 
 
-for k in (1, 1000, 1_000_000):
+for k in (10, 1000, 1_000_000):
     print(f"{k:>9,} fixed queries within ±{alpha}: {rows_for_fixed(k)} rows")
 
 # %% [markdown]
@@ -40,7 +41,8 @@ for k in (1, 1000, 1_000_000):
 # row?" of each, and so learns which ones are in the sample. The last query is "is it one of
 # those?". On the sample its mean is 1. On the population it is at most n/(k − 1).
 #
-# We take enough rows for the most queries below, were they fixed, and play both kinds of analyst.
+# We take enough rows for the most queries below, were they fixed, and play a **game** with each
+# kind of analyst: draw a sample, answer every query, and compare with the truth.
 
 # %%
 sizes = [10, 30, 100, 300, 1000, 3000]
@@ -83,7 +85,8 @@ figure
 # ## Exercise
 #
 # Going from 10 queries to 1,000, by what factor do the rows grow for fixed queries? And for
-# splitting, which needs that many rows for each query? Estimate both from the formula first.
+# splitting, which needs the formula's n rows for each of the k queries? Estimate both from the
+# formula first.
 
 # %% [markdown] tags=["solution"]
 # The first factor is a ratio of two logarithms, and the second is 100 times that.
@@ -91,7 +94,10 @@ figure
 # %% tags=["solution"]
 few, many = (adaproof.derive("splitting", alpha=0.01, beta=beta, k=k).values for k in (10, 1000))
 estimate = np.log(2 * 1000 / beta) / np.log(2 * 10 / beta)
-for name, factor in [("hoeffding_n", estimate), ("split_n", 100 * estimate)]:
-    growth = float(many[name] / few[name])
+for way, rows, factor in [
+    ("fixed queries", "hoeffding_n", estimate),
+    ("splitting", "split_n", 100 * estimate),
+]:
+    growth = float(many[rows] / few[rows])
     assert np.isclose(growth, factor, rtol=1e-3)
-    print(f"{name} grows by a factor of {growth:.1f}")
+    print(f"For {way}, the rows grow by a factor of {growth:.1f}")

@@ -11,13 +11,14 @@
 # features on the holdout looks careful, and is the mistake.
 #
 # **Thresholdout** stands between the analyst and the holdout. It repeats the training set's answer
-# unless the holdout clearly disagrees, and only then gives the holdout's, with noise:
+# unless the holdout disagrees by more than a threshold T, and only then gives the holdout's, with
+# noise:
 #
-# $$|q(\mathrm{holdout}) - q(\mathrm{training})| > T + \mathrm{noise}.$$
+# $$\left|q(\mathrm{holdout}) - q(\mathrm{training})\right| > T + \mathrm{noise}.$$
 #
 # There are two Thresholdouts. The published figure used a heuristic with a little Gaussian noise.
-# [The one with a proof](../../../proofs_notes/thresholdout.md) uses more noise, puts noise on the
-# threshold too, and stops after a set number of disagreements. We run both.
+# [The one with a proof](../../../proofs_notes/thresholdout.md) uses Laplace noise and more of it,
+# puts noise on the threshold too, and stops after a set number of disagreements. We run both.
 
 # %%
 from functools import partial
@@ -26,7 +27,7 @@ from typing import Any
 import numpy as np
 
 from adaproof.attacks import GaussianFeatures, freedman
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 from adaproof.reference import (
     EmpiricalOracle,
     HeuristicThresholdoutOracle,
@@ -61,7 +62,7 @@ def play(oracle: str, population: GaussianFeatures, sizes: list[int]) -> dict[st
 
 runs = 3
 accuracy = {}
-print(f"n = d = {n:,}; accuracy with {sizes[-1]} features, mean of {runs} runs")
+print(f"{n:,} rows, {d:,} features; accuracy of a vote of {sizes[-1]}, mean of {runs} runs")
 for oracle in ("Plain holdout", "Heuristic Thresholdout", "Laplace Thresholdout"):
     games = [play(oracle, GaussianFeatures(d), sizes) for _ in range(runs)]
     accuracy[oracle] = {on: np.mean([game[on] for game in games], axis=0) for on in games[0]}

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 import adaproof
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 from adaproof.reference import EmpiricalOracle, FairSigns, LadderOracle, Vote, accuracy_game
 
 n, levels, runs = 4000, 100, 3
@@ -77,7 +77,8 @@ figure
 # ## Exercise
 #
 # A finer step has less rounding, but more histories. Ask the planner for the best step and its
-# guarantee here. Is it coarser or finer than the step above?
+# guarantee here, with `adaproof plan --rows 4000 --queries 1000 --method ladder`. Is it coarser or
+# finer than the step in the figure?
 
 # %% [markdown] tags=["solution"]
 # Coarser, and the guarantee is far wider than the error that we measured. It has to hold against

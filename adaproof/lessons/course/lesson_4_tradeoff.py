@@ -3,12 +3,13 @@
 #
 # To answer every query, and not only the best, an oracle can blur each answer:
 #
-# $$a = q(\mathrm{sample}) + \sigma Z, \quad Z \sim N(0, 1).$$
+# $$a = q(\mathrm{sample}) + \sigma Z,$$
 #
-# We play it against the **correlation attack**. The analyst asks for the means of many random
-# bits, sees which came out high on this sample, and lets the bits vote accordingly. The vote's true
-# value is a half. Noise hides which way each bit leaned, so the vote overfits less. But noise is
-# error too, and the worst of a few hundred draws is about 3σ. Between the two lies a best σ.
+# where Z is a fresh standard normal. We play it against the **correlation attack**. The analyst
+# asks for the means of many random bits, sees which came out high on this sample, and lets the bits
+# vote accordingly. The vote's true value is a half. Noise hides which way each bit leaned, so the
+# vote overfits less. But noise is error too, and the worst of a few hundred draws is about 3σ.
+# Between the two lies a best σ.
 
 # %%
 from functools import partial
@@ -18,7 +19,7 @@ import numpy as np
 
 import adaproof
 from adaproof.attacks import correlation
-from adaproof.lessons import Slider, new_figure
+from adaproof.lessons.figures import Slider, new_figure
 from adaproof.reference import FairSigns, GaussianOracle, sample_accuracy_game
 
 n, k, runs = 1000, 400, 8
@@ -84,7 +85,7 @@ slider
 # ## Exercise
 #
 # By that formula, how should the best σ and the error change with four times the rows? Check with
-# the planner.
+# the planner, starting from `adaproof plan --rows 1e5 --queries 400 --method tail-monitor`.
 
 # %% [markdown] tags=["solution"]
 # At the balance the two terms are equal, so σ² is proportional to 1/n. σ and the error about halve.

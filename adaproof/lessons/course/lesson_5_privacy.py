@@ -25,7 +25,7 @@ from adaproof.bounds.small_worlds import (
     randomized_response,
     worst_query,
 )
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 
 Bits = tuple[int, ...]
 n, odds = 3, Fraction(2)
@@ -50,10 +50,11 @@ for told in world.samples:
 #
 # Take one step. The old row and its replacement are both draws from the population. They differ
 # only in that the oracle saw one of them. Privacy says that it would have behaved nearly the same
-# had it seen the other. So the step moves the query's mean by little, and
-# [Lemma 3.1](../../../proofs_notes/lemma_3_1.md) adds the n steps up, for a statistical query:
+# had it seen the other. So the step moves the query's mean by little, and [Lemma
+# 3.1](../../../proofs_notes/lemma_3_1.md) of the paper, by Bassily, Smith, Steinke and Ullman
+# (2015), adds the n steps up, for a statistical query:
 #
-# $$|E\,q(\mathrm{sample}) - E\,q(\mathrm{population})| \le 2\,(e^{\varepsilon} - 1).$$
+# $$\left|E\,q(\mathrm{sample}) - E\,q(\mathrm{population})\right| \le 2\,(e^{\varepsilon} - 1).$$
 
 
 # %%

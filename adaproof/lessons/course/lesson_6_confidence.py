@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 
 import adaproof
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 from adaproof.reference import AmplifiedOracle, FairSigns, Vote
 
 alpha, beta, k, n = 0.1, 0.05, 60, 2000

@@ -4,7 +4,7 @@
 # The hybrid argument of lesson 5 never used that a query is a mean. It used only that one row moves
 # it little. So it covers every **Δ-sensitive query**, a function of the whole sample with
 #
-# $$|q(x) - q(x')| \le \Delta$$
+# $$\left|q(x) - q(x')\right| \le \Delta$$
 #
 # whenever the two samples differ in one row. The variance of a bounded value qualifies: it is a
 # mean over pairs of rows, and each row is in a share 2/n of the pairs.
@@ -15,12 +15,10 @@
 # ([Theorem 4.1](../../../proofs_notes/theorem_4_1.md)). Here is one of each, on a loaded die.
 
 # %%
-from typing import Any
-
 import numpy as np
 
 import adaproof
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 from adaproof.reference import FinitePopulation, ModelSelection, UStatistic
 
 faces = np.arange(1, 7)
@@ -49,12 +47,15 @@ print(f"The face to bet on, from {study.rows:,} rows: {oracle.answer(best_bet)}"
 # sample.
 
 # %%
-sizes: dict[str, Any] = {"alpha": 0.1, "beta": 0.05, "domain_size": 256, "dimension": 10}
+alpha, beta, domain_size, dimension = 0.1, 0.05, 256, 10
 queries = [10**power for power in (1, 3, 5, 7, 9, 11, 13, 15)]
 
 
 def rows(corollary: str, k: int) -> int:
-    return int(adaproof.derive(corollary, k=k, **sizes).values["total_n"])
+    theorem = adaproof.derive(
+        corollary, k=k, alpha=alpha, beta=beta, domain_size=domain_size, dimension=dimension
+    )
+    return int(theorem.values["total_n"])
 
 
 table = {
@@ -67,11 +68,7 @@ figure, panels = new_figure(
     panels=3,
     sharey=True,
 )
-print(
-    "Within ±{alpha}, β = {beta}, {domain_size} possible rows, {dimension} dimensions".format(
-        **sizes
-    )
-)
+print(f"Within ±{alpha}, β = {beta}, {domain_size} possible rows, {dimension} dimensions")
 print(f"{'':45}{f'rows for {queries[1]:,} queries':>25}")
 for axes, (kind, oracles) in zip(panels, table.items(), strict=True):
     for name, corollary in oracles.items():

@@ -23,7 +23,7 @@ import numpy as np
 
 import adaproof
 from adaproof.attacks import fingerprinting
-from adaproof.lessons import new_figure
+from adaproof.lessons.figures import new_figure
 from adaproof.planning.floor import attack_floor
 from adaproof.reference import FinitePopulation, GaussianOracle, accuracy_game
 
@@ -53,11 +53,13 @@ for n in rounds:
 # vote asked many times. Under its line, that attack breaks truncated Gaussian noise of any scale.
 # The line is a normal approximation that we checked by simulation. It is not proved.
 #
-# [The forecaster's bound](../../../proofs_notes/forecaster.md) needs the fewest rows, and uses no
+# [The forecaster bound](../../../proofs_notes/forecaster.md) needs the fewest rows, and uses no
 # privacy at all. It imagines a forecaster who predicts each answer from the earlier ones. An
 # analyst can surprise it, but each surprise teaches it about the sample, and there is only so much
 # to learn. So each query costs a fixed amount, whatever is asked. This bound and the tail monitor
-# are this project's own, and are not peer reviewed.
+# are this project's own, and are not peer reviewed. Two more bounds cover the Gaussian noise of
+# lesson 4: [that of Jung et al.](../../../proofs_notes/jung.md), and one through [mutual
+# information](../../../proofs_notes/mutual_information.md).
 
 # %%
 tolerance, queries = 0.05, [10, 100, 1000, 10_000, 100_000]

@@ -1,0 +1,50 @@
+"""A lesson's cells as plain text."""
+
+import re
+import textwrap
+from typing import Any
+
+from pylatexenc import latex2text
+
+from adaproof.lessons.running import Cell
+
+_WIDTH = 88
+
+
+def as_text(cell: Cell) -> str:
+    if cell.is_code:
+        shown = f"{cell.source}\n\n{cell.printed}" if cell.is_solution else cell.printed
+        return textwrap.indent(shown.rstrip(), "    ")
+    return "\n\n".join(map(_paragraph, cell.source.split("\n\n")))
+
+
+def _paragraph(markdown: str) -> str:
+    if markdown.startswith("$$"):
+        return "    " + formula_as_text(markdown.strip("$"))
+    if markdown.startswith("#"):
+        heading = markdown.lstrip("# ")
+        return f"{heading}\n{('-' if markdown.startswith('##') else '=') * len(heading)}"
+    unlinked = re.sub(r"\[([^]]+)\]\((?:\.\./)*([^)]+)\)", r"\1 [\2]", markdown)
+    # A command stays on one line, so that it can be copied.
+    unbroken = re.sub("`[^`]+`", lambda code: re.sub(r"\s", "\N{NBSP}", code[0]), unlinked)
+    filled = textwrap.fill(unbroken.replace("**", ""), _WIDTH, break_on_hyphens=False)
+    return filled.replace("\N{NBSP}", " ")
+
+
+def formula_as_text(latex: str) -> str:
+    r"""On one line, a fraction needs brackets that pylatexenc leaves out.
+
+    >>> formula_as_text(r"a \le \frac{b - 1}{4} + \frac{c}{2n}")
+    'a ≤ (b - 1)/4 + c/(2n)'
+    """
+    context = latex2text.get_default_latex_context_db()
+    context.add_context_category(
+        "ours", [latex2text.MacroTextSpec("frac", _fraction)], prepend=True
+    )
+    text = latex2text.LatexNodes2Text(context).latex_to_text(latex)
+    return " ".join(re.sub("([≤≥≈∼·+])", r" \1 ", text).split())
+
+
+def _fraction(node: Any, l2tobj: Any) -> str:
+    parts = (l2tobj.nodelist_to_text([argument]) for argument in node.nodeargd.argnlist)
+    return "/".join(part if len(part) == 1 else f"({part})" for part in parts)
