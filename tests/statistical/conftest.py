@@ -1,13 +1,30 @@
 """The deep profile, and the report of how near each inequality came to failing."""
 
-import pytest
-from hypothesis import HealthCheck, Phase, settings
+from pathlib import Path
 
-_SEEDED = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+import pytest
+from hypothesis import Phase, settings
+
+from tests.statistical import inequality_table as table
+
+_SEEDED = settings.get_profile("seeded")
 settings.register_profile("deep", _SEEDED, max_examples=100 * _SEEDED.max_examples)
 settings.register_profile(
     "unshrunk", _SEEDED, phases=[Phase.explicit, Phase.generate, Phase.target]
 )
+
+
+def pytest_addoption(parser):
+    purpose = "rewrite the table of inequalities in docs/testing.md"
+    parser.addoption("--write-inequalities", action="store_true", help=purpose)
+
+
+def _writing(config):
+    return config.getoption("--write-inequalities", default=False)
+
+
+def _runs_this_whole_folder(config):
+    return [Path(path).resolve() for path in config.args] == [Path(__file__).resolve().parent]
 
 
 @pytest.fixture
@@ -15,6 +32,8 @@ def report(request):
     """`report(inequality, how, bound, worst)` adds a row."""
 
     def add(inequality, how, bound, worst):
+        if not _writing(request.config):
+            table.require_listed(inequality, how)
         row = (inequality, how, float(bound), float(worst))
         request.node.user_properties.append(("inequality", row))
 
@@ -32,13 +51,21 @@ def holds(report):
     return check
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, exitstatus, config):
+    """Figures that differ from the manual's fail no test: other library versions draw others."""
     runs = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
-    rows = [row for run in runs for name, row in run.user_properties if name == "inequality"]
-    if rows:
-        terminalreporter.section("inequalities")
-        terminalreporter.line("| Inequality | Checked by | Bound | Worst found | Ratio |")
-        terminalreporter.line("|---|---|---|---|---|")
-        for inequality, how, bound, worst in sorted(map(tuple, rows)):
-            cells = f"{inequality} | {how} | {bound:.3g} | {worst:.3g} | {worst / bound:.2f}"
-            terminalreporter.line(f"| {cells} |")
+    rows = [tuple(row) for run in runs for name, row in run.user_properties if name == "inequality"]
+    if not rows:
+        return
+    found = table.lines(rows)
+    terminalreporter.section("inequalities")
+    terminalreporter.line(table.HEADER + "\n".join(found))
+    narrowed = config.option.keyword or config.option.markexpr or config.option.deselect
+    complete = exitstatus == pytest.ExitCode.OK and _runs_this_whole_folder(config) and not narrowed
+    if _writing(config) and complete:
+        table.publish(rows)
+    elif _writing(config):
+        terminalreporter.line("Nothing was written: that takes a pass of all of tests/statistical.")
+    elif complete and (stale := [line for line in table.published() if line not in found]):
+        terminalreporter.section(f"rows of {table.PAGE.name} that this run did not reproduce")
+        terminalreporter.line("\n".join([*stale, f"To update them: {table.REWRITE}"]))

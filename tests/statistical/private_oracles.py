@@ -9,6 +9,7 @@ import numpy as np
 
 from adaproof import reference
 from adaproof.bounds import oracles
+from adaproof.bounds.privacy import DP
 from adaproof.reference import Counts
 from tests.statistical.minimization_kinds import Centre, Corner, Slope
 
@@ -93,6 +94,14 @@ def calibrated(name, n, k, privacy, **options):
     """The calibration, and the oracle factory that uses it."""
     calibration = SUBJECTS[name].calibrate(n=n, k=k, privacy=privacy, **options)
     return calibration, partial(SUBJECTS[name].oracle, k=k, **calibration.parameters)
+
+
+def gaussian_that_meets(needs, k):
+    """The rows and parameters for the privacy and mean sample error that a theorem `needs`."""
+    privacy = DP(needs["epsilon"].down(), needs["delta"].down())
+    calibrate = partial(oracles.gaussian, k=k, privacy=privacy)
+    n = math.ceil(calibrate(n=1).accuracy.mean() / needs["sample_alpha"].down())
+    return n, calibrate(n=n).parameters
 
 
 # Two updates or two steps, so that a short game spends the whole privacy budget.

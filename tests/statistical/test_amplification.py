@@ -16,6 +16,7 @@ from adaproof.reference import AmplifiedOracle, BoundedCensor, EmpiricalOracle, 
 from adaproof.reference.games import interact
 from adaproof.testing import Probe, Program, Spend
 from adaproof.testing.findings import Bound
+from tests.statistical.amplified_plans import amplifier
 from tests.statistical.harness import (
     Game,
     assert_frequencies,
@@ -27,22 +28,6 @@ from tests.statistical.harness import (
     verdicts,
 )
 from tests.statistical.minimization_kinds import Location
-
-
-def amplifier(theorem, *, alpha, beta, k, n):
-    """The amplified oracle's parameters, its rows in all, and the mean error allowed within it."""
-    values = theorem.at(alpha=alpha, beta=beta, k=k)
-    c = values["c"].ceil()
-    censor = bounded_censor.at(
-        alpha=alpha,
-        beta=values["censor_soundness"].lower,
-        c=c,
-        k=values["censor_queries"].ceil(),
-        delta_n=values["censor_delta_n"].upper,
-    )
-    censor_n = n * math.ceil(censor["n"].ceil() / n)
-    parameters = {"k": k, "alpha": alpha, "n": n, "c": c, "censor_n": censor_n}
-    return parameters, censor_n + c * n, values["average_alpha"].down()
 
 
 def unreliable(sample, rng, *, mean_error, offset, population, k):

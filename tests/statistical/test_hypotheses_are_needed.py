@@ -15,8 +15,8 @@ from adaproof.reference import (
 from adaproof.testing import Probe, Program
 from adaproof.testing.findings import Bound
 from tests.statistical import transfer_plans
+from tests.statistical.amplified_plans import amplifier
 from tests.statistical.harness import Game, digit_attack, judge, verdicts
-from tests.statistical.test_amplification import amplifier
 
 K = 12
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.special import rel_entr
 
@@ -50,13 +50,17 @@ def least_progress(name, **options):
     """The drop in KL divergence that the cap on updates counts on, and the least that is seen."""
     subject, (calibration, make_oracle) = SUBJECTS[name], calibrated(name, N, K, PRIVACY, **options)
     needed = math.log(subject.domain) / calibration.parameters["updates"]
+    seen = []
 
     def sides(game):
         drops = [before - after for before, after in updates(game, make_oracle, divergence)]
+        seen.extend(drops)
         return max(min(drops, default=1), 1e-300), needed
 
     cases = games([(N, K)], domains=subject.domains, kind=subject.kind)
-    return tightest(cases, sides, starts=starts(subject.domain, subject.kind), depth=0.15)
+    nearest = tightest(cases, sides, starts=starts(subject.domain, subject.kind), depth=0.15)
+    assert seen, "no game caused an update, so nothing was checked"
+    return nearest
 
 
 def test_each_pmw_update_lowers_the_divergence(report):
@@ -129,15 +133,14 @@ def test_a_row_whose_weight_underflowed_can_recover():
 
 
 @scaled(0.2)
+@example(starts(2)[0])
+@example(starts(2)[1])
 @given(games([(N, K)], ["statistical", "sensitive"], domains=[2]))
 def test_each_median_update_halves_the_candidates(game):
     """Of the 11 candidates, one is a median and 5 lie to either side."""
     make_oracle = calibrated("median", N, K, PRIVACY)[1]
-    for variant in (game, *starts(2)):
-        for before, after in updates(
-            variant, make_oracle, lambda oracle, _: oracle.candidates_left
-        ):
-            assert 1 <= after <= before / 2
+    for before, after in updates(game, make_oracle, lambda oracle, _: oracle.candidates_left):
+        assert 1 <= after <= before / 2
 
 
 @given(st.integers(0, 99))

@@ -87,6 +87,13 @@ def test_budgets(name):
     run(partial(Budgets, name), depth=0.1)
 
 
+def test_no_oracle_is_left_out():
+    """Only those in `SUBJECTS` have their privacy and sample accuracy checked."""
+    exported = {name.lower() for name in reference.__all__ if name.endswith("Oracle")}
+    listed = {f"{name.replace('-', '')}oracle" for name in [*SUBJECTS, *NOT_PRIVATE, "amplified"]}
+    assert exported == listed
+
+
 class Halting(RuleBasedStateMachine):
     """With next to no noise, the model knows which queries cost an update."""
 

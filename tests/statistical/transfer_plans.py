@@ -26,12 +26,13 @@ from adaproof.reference import GaussianOracle, LaplaceOracle, TruncatedGaussianO
 from adaproof.testing.findings import Bound
 from tests.statistical.harness import on_average
 from tests.statistical.minimization_kinds import GaussianLocator
+from tests.statistical.private_oracles import gaussian_that_meets
 
 BETA = 0.2
 
 
 @dataclass(frozen=True)
-class Plan:
+class TransferPlan:
     n: int
     make_oracle: partial
     bound: Bound
@@ -45,12 +46,8 @@ def _best(alpha_at, low, high):
 
 
 def _on_average(theorem, oracle, k, alpha=0.5):
-    values = theorem.at(alpha=alpha)
-    privacy = DP(values["epsilon"].down(), values["delta"].down())
-    error_times_n = oracles.gaussian(n=1, k=k, privacy=privacy).accuracy.mean()
-    n = math.ceil(error_times_n / values["sample_alpha"].down())
-    parameters = oracles.gaussian(n=n, k=k, privacy=privacy).parameters
-    return Plan(n, partial(oracle, k=k, **parameters), on_average(alpha))
+    n, parameters = gaussian_that_meets(theorem.at(alpha=alpha), k)
+    return TransferPlan(n, partial(oracle, k=k, **parameters), on_average(alpha))
 
 
 theorem_3_2 = partial(_on_average, transfer_on_average, GaussianOracle)
@@ -66,7 +63,9 @@ def lecture_theorem_3(k):
         return easier_transfer.at(epsilon=0, **inputs)["population_alpha"].up()
 
     mu, alpha = _best(alpha_at, 0.01, 10)
-    return Plan(n, partial(GaussianOracle, k=k, sigma=math.sqrt(k) / (n * mu)), on_average(alpha))
+    return TransferPlan(
+        n, partial(GaussianOracle, k=k, sigma=math.sqrt(k) / (n * mu)), on_average(alpha)
+    )
 
 
 def lecture_theorem_1(k, alpha=0.19, beta=0.5):
@@ -74,7 +73,7 @@ def lecture_theorem_1(k, alpha=0.19, beta=0.5):
     calibrate = partial(oracles.gaussian, k=k, privacy=DP(alpha, alpha * beta))
     n = math.ceil(calibrate(n=1).accuracy.tail(values["sample_beta"].down()) / alpha)
     bound = Bound(values["population_alpha"].up(), beta)
-    return Plan(n, partial(GaussianOracle, k=k, **calibrate(n=n).parameters), bound)
+    return TransferPlan(n, partial(GaussianOracle, k=k, **calibrate(n=n).parameters), bound)
 
 
 def tail_monitor(k):
@@ -84,7 +83,7 @@ def tail_monitor(k):
         0.003,
         1,
     )
-    return Plan(n, partial(GaussianOracle, k=k, sigma=sigma), Bound(alpha, BETA))
+    return TransferPlan(n, partial(GaussianOracle, k=k, sigma=sigma), Bound(alpha, BETA))
 
 
 def _tuned_over_rho(calibrate, oracle, alpha_at, n, k):
@@ -92,7 +91,7 @@ def _tuned_over_rho(calibrate, oracle, alpha_at, n, k):
         return calibrate(n=n, k=k, privacy=ZCDP(rho))
 
     rho, alpha = _best(lambda rho: alpha_at(calibration(rho))["alpha"].up(), 0.001, 10)
-    return Plan(n, partial(oracle, k=k, **calibration(rho).parameters), Bound(alpha, BETA))
+    return TransferPlan(n, partial(oracle, k=k, **calibration(rho).parameters), Bound(alpha, BETA))
 
 
 def tail_monitor_laplace(k):
@@ -128,10 +127,10 @@ def _forecast(theorem, n, k, cutoff):
 
 def forecaster_for_gaussian(k):
     chosen, bound = _forecast(forecaster_gaussian, 10 * k, k, cutoff=3.2)
-    return Plan(10 * k, partial(GaussianOracle, k=k, sigma=chosen["sigma"]), bound)
+    return TransferPlan(10 * k, partial(GaussianOracle, k=k, sigma=chosen["sigma"]), bound)
 
 
 def forecaster_for_truncated(k):
     chosen, bound = _forecast(forecaster, 10 * k, k, cutoff=1.8)
     noise = {"sigma": chosen["sigma"], "cutoff": chosen["c"]}
-    return Plan(10 * k, partial(TruncatedGaussianOracle, k=k, **noise), bound)
+    return TransferPlan(10 * k, partial(TruncatedGaussianOracle, k=k, **noise), bound)
