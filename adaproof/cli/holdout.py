@@ -2,6 +2,7 @@
 
 import csv
 import textwrap
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -15,7 +16,7 @@ def _split(ctx: click.Context, param: click.Parameter, text: str | None) -> list
     return None if text is None else next(csv.reader([text], skipinitialspace=True))
 
 
-def _column_option(name: str, purpose: str) -> Any:
+def _column_option(name: str, purpose: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return click.option(
         f"--{name}",
         f"{name}_column",

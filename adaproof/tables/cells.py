@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-", "–", "—", ".", "?")
 _SPACES = "[ \u00a0\u202f'’]"
+_ACCOUNTANTS_MINUS = r"\(\d[\d.,]*\)|\d[\d.,]*-"
 _EXACT_FLOATS = 2**53
 
 
@@ -25,7 +26,7 @@ def stripped(cells: pd.Series) -> pd.Series:
     """Remove the padding of text cells. A cell with nothing else becomes missing."""
     values = np.asarray(cells, dtype=object)
     if not is_text(values):  # empty cells, or truth values or huge integers that pandas has read
-        values = np.frompyfunc(str, 1, 1)(np.where(pd.isna(values), "", values))
+        values = np.array([str(cell) for cell in np.where(pd.isna(values), "", values)], object)
     texts = np.fromiter(map(str.strip, values), object, len(values))
     texts[texts == ""] = np.nan
     return pd.Series(texts, index=cells.index, dtype=object, copy=False)
@@ -74,6 +75,11 @@ def _marks_that_fit(cells: pd.Series) -> str:
         return marks
     # A stray cell would otherwise turn a column of numbers into categories, in silence.
     strays = present.index[~max(fit.values(), key=lambda matches: matches.sum())]
+    if len(strays) < len(present) and present[strays].str.fullmatch(_ACCOUNTANTS_MINUS).all():
+        raise ValueError(
+            f"line {strays[0]}: {cells[strays[0]]!r} in column {cells.name!r} may be a negative "
+            "number; write each of those with a minus sign in front"
+        )
     few = len(strays) <= min(max(2, len(present) // 100), len(present) // 4)
     if few or (fit["."] | fit[","]).all():
         raise ValueError(

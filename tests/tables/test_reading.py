@@ -79,6 +79,8 @@ def test_saved_forms_give_the_clean_table(read, form):
         ("1,2\n3,4\n", "line 1 holds numbers where the header should be"),
         ("a,a\n1,2\n", "two columns are named 'a'"),
         ("a,b\n1,1\n2,2\n3,#DIV/0!\n4,4\n", "line 4: '#DIV/0!' is not a number .* column 'b'"),
+        ("a,b\n1,1\n2,(2.5)\n3,(7)\n", r"line 3: '\(2.5\)' .* may be a negative number"),
+        ("a,b\n1,1\n2,2.5-\n3,7-\n", "line 3: '2.5-' .* may be a negative number"),
         ("a;b\n1;1,5\n2;2.5\n", "line 2: '1,5' is not a number"),
         ("a;b\n1;7\n2;1,234\n", "line 3: '1,234' in column 'b' could hold .* --decimal"),
         ("a;b\n1;7\n2;1.234\n", "line 3: '1.234' in column 'b' could hold"),
