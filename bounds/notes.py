@@ -93,5 +93,8 @@ def _tables() -> list[str]:
 
 
 if __name__ == "__main__":
-    for path in [*map(Path, sys.argv[1:])] or sorted(Path("proofs_notes").glob("*.md")):
+    paths = [*map(Path, sys.argv[1:])] or sorted(Path("proofs_notes").glob("*.md"))
+    if not paths:
+        sys.exit("there is no proofs_notes/ here: run this in the source folder")
+    for path in paths:
         path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

@@ -67,14 +67,14 @@ class Verification:
             text += [f"    {problem}" for problem in theorem.problems]
         text += self._grouped("What remains cited, and is not proved here:", "cited")
         text += self._grouped("Special functions whose code is trusted:", "special_functions")
-        passed = sum(theorem.ok for theorem in self.theorems)
+        passed, checked, prose, cited = (
+            sum(getattr(theorem, field) for theorem in self.theorems)
+            for field in ("ok", "checked_steps", "prose_steps", "cited_steps")
+        )
         summary = (
-            f"{passed} of {len(self.theorems)} derivations pass. The kernel checked "
-            f"{sum(theorem.checked_steps for theorem in self.theorems)} steps of algebra and "
-            "calculus. It does not check probability arguments: "
-            f"{sum(theorem.prose_steps for theorem in self.theorems)} steps are proved in prose "
-            "in proofs_notes/, "
-            f"and {sum(theorem.cited_steps for theorem in self.theorems)} are cited."
+            f"{passed} of {len(self.theorems)} derivations pass. Steps: {checked} machine-checked, "
+            f"{prose} proved in prose in proofs_notes/, {cited} cited. The kernel checks algebra "
+            "and calculus, and not probability arguments."
         )
         return "\n".join([*text, "", wrapped(summary)])
 

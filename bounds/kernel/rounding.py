@@ -53,7 +53,8 @@ def _float_above(value: Fraction) -> float:
     return nearest if nearest >= value else math.nextafter(nearest, math.inf)
 
 
-def _fraction(exact: arb) -> Fraction:
+def to_fraction(exact: arb) -> Fraction:
+    """The value of a ball of radius 0, such as another's midpoint or end."""
     mantissa, exponent = map(int, exact.man_exp())
     return mantissa * Fraction(2) ** exponent
 
@@ -66,11 +67,11 @@ def _ends(value: Value) -> Enclosure:
     if not abs(value) < huge:
         raise UndefinedError("the value is too large to write down")
     if abs(value) < tiny:
-        edge = _fraction(tiny)
+        edge = to_fraction(tiny)
         return Enclosure(Fraction(0) if value >= 0 else -edge, Fraction(0) if value <= 0 else edge)
-    middle = Fraction(0) if abs(value.mid()) < tiny else _fraction(value.mid())
-    radius = 2 * _fraction(tiny) if value.rad() < tiny else _fraction(value.rad())
-    radius += 0 if middle else _fraction(tiny)
+    middle = Fraction(0) if abs(value.mid()) < tiny else to_fraction(value.mid())
+    radius = 2 * to_fraction(tiny) if value.rad() < tiny else to_fraction(value.rad())
+    radius += 0 if middle else to_fraction(tiny)
     return Enclosure(middle - radius, middle + radius)
 
 

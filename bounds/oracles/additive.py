@@ -6,6 +6,7 @@ from typing import Literal
 
 from flint import arb
 
+from adaproof.bounds.kernel.rounding import to_fraction
 from adaproof.bounds.largest_normal import largest_normal_ball, largest_normal_quantile
 from adaproof.bounds.oracles.guarantee import Calibration, ProvedAccuracy, probability
 from adaproof.bounds.oracles.setting import budget, float_above, pure_scale, study
@@ -64,5 +65,4 @@ class _LargestNormal:
         return self._scaled(largest_normal_ball(self.k, probability(beta)))
 
     def _scaled(self, standard: arb) -> float:
-        mantissa, exponent = map(int, standard.upper().man_exp())
-        return float_above(Fraction(self.sigma) * mantissa * Fraction(2) ** exponent)
+        return float_above(Fraction(self.sigma) * to_fraction(standard.upper()))

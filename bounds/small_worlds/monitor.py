@@ -1,20 +1,10 @@
-"""The monitor, its tail weights and the hybrid argument, enumerated."""
+"""The monitor and the hybrid argument, enumerated."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
-from adaproof.bounds.small_worlds.mechanisms import Mechanism, Output
+from adaproof.bounds.small_worlds.mechanisms import Mechanism
 from adaproof.bounds.small_worlds.world import Query, World
-
-
-def output_law(world: World, mechanism: Mechanism[Output]) -> dict[Output, Fraction]:
-    """The probability of each output, over the sample and the mechanism's coins together."""
-    law: dict[Output, Fraction] = defaultdict(Fraction)
-    for x, chance_of_sample in world.samples.items():
-        for output, chance in mechanism[x].items():
-            law[output] += chance_of_sample * chance
-    return dict(law)
 
 
 def worst_query(world: World, transcript: Sequence[tuple[Query, Fraction]]) -> Query:
@@ -45,25 +35,3 @@ def hybrid_means(world: World, mechanism: Mechanism[Query]) -> list[Fraction]:
                 for cut in range(world.n + 1):
                     means[cut] += weight * query(fresh[:cut] + x[cut:])
     return means
-
-
-def tail_weights(law: Mapping[Fraction, Fraction], beta: Fraction) -> dict[Fraction, Fraction]:
-    """A weight in [0, 1] for each value, of mean beta, placed on the largest values."""
-    if not 0 < beta <= 1:
-        raise ValueError(f"beta must be above 0 and at most 1, not {beta}")
-    weights, left = {}, beta
-    for value in sorted(law, reverse=True):
-        taken = min(left, law[value])
-        weights[value] = taken / law[value] if taken else Fraction(0)
-        left -= taken
-    return weights
-
-
-def cvar(law: Mapping[Fraction, Fraction], beta: Fraction) -> Fraction:
-    """The mean over the worst beta-fraction of runs. `law` maps values to probabilities.
-
-    >>> cvar({Fraction(0): Fraction(9, 10), Fraction(1): Fraction(1, 10)}, Fraction(1, 5))
-    Fraction(1, 2)
-    """
-    weights = tail_weights(law, beta)
-    return sum(weights[value] * chance * value for value, chance in law.items()) / beta

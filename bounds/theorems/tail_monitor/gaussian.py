@@ -8,6 +8,7 @@ from sympy import sqrt
 
 from adaproof.bounds.kernel.claims import eq, ge
 from adaproof.bounds.kernel.functions import Expr, Special
+from adaproof.bounds.kernel.rounding import to_fraction
 from adaproof.bounds.largest_normal import largest_normal_ball
 from adaproof.bounds.proof import Proof
 from adaproof.bounds.symbols import beta, delta_n, k, n
@@ -31,8 +32,7 @@ class K(Special):
         queries, level = arguments
         with ctx.workprec(64):
             # CVaR grows with k and falls with beta, so these ends are the safe ones.
-            mantissa, exponent = map(int, level.lower().man_exp())
-            least_level = min(mantissa * Fraction(2) ** exponent, Fraction(1))
+            least_level = min(to_fraction(level.lower()), Fraction(1))
             return largest_normal_ball(int(queries.upper().ceil().fmpz()), least_level).upper()
 
 

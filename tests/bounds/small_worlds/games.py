@@ -16,6 +16,15 @@ def excess_loss(losses, chosen):
     return lambda x: losses[chosen](x) - min(loss(x) for loss in losses)
 
 
+def output_law(world, mechanism):
+    """The probability of each output, over the sample and the mechanism's coins together."""
+    law = defaultdict(Fraction)
+    for x, chance_of_sample in world.samples.items():
+        for output, chance in mechanism[x].items():
+            law[output] += chance_of_sample * chance
+    return law
+
+
 def error_laws(world, mechanism):
     """The laws of the largest sample error and of the largest population error."""
     on_sample, on_population = defaultdict(Fraction), defaultdict(Fraction)

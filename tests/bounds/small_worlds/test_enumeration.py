@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from adaproof.bounds.small_worlds import World, cvar, least_delta, randomized_response
+from adaproof.bounds.small_worlds import World, least_delta, randomized_response
 from tests.bounds.small_worlds.examples import HALF, UNLIKE_ROWS
 
 
@@ -30,8 +30,3 @@ def test_randomized_response_is_exactly_as_private_as_it_says():
 def test_a_world_must_be_small_and_exact(population, n, message):
     with pytest.raises(ValueError, match=message):
         World.iid(population, n)
-
-
-def test_a_tail_must_have_some_mass():
-    with pytest.raises(ValueError, match="beta must be"):
-        cvar({Fraction(1): Fraction(1)}, Fraction(0))

@@ -7,7 +7,6 @@ import pytest
 
 from adaproof.bounds.small_worlds import (
     World,
-    cvar,
     hybrid_means,
     least_delta,
     post_process,
@@ -20,6 +19,7 @@ from adaproof.bounds.theorems.lecture.easier_transfer import easier_transfer
 from tests.bounds.small_worlds.examples import FAIR_BIT, HALF, WORLDS, agreement, random_mechanism
 from tests.bounds.small_worlds.formulas import exact, holds, prose_claims
 from tests.bounds.small_worlds.games import after_randomized_response, answer_error, error_laws
+from tests.bounds.small_worlds.tail_means import cvar
 
 
 def statistical_query(world, rng):

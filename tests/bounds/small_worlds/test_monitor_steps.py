@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from adaproof.bounds.small_worlds import cvar, hybrid_means, least_delta, post_process
+from adaproof.bounds.small_worlds import hybrid_means, least_delta, post_process
 from adaproof.bounds.theorems.paper.error_sensitivity import error_sensitivity
 from adaproof.bounds.theorems.paper.expected_bias import expected_bias
 from adaproof.bounds.theorems.paper.minimization import minimization_on_average
@@ -19,6 +19,7 @@ from tests.bounds.small_worlds.games import (
     error_laws,
     random_game,
 )
+from tests.bounds.small_worlds.tail_means import cvar
 
 ODDS = Fraction(21, 20)
 THEOREMS = {"3.2": transfer_on_average, "4.1": minimization_on_average}

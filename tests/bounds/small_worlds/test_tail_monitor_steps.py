@@ -7,12 +7,9 @@ import pytest
 
 from adaproof.bounds.small_worlds import (
     World,
-    cvar,
     least_delta,
-    output_law,
     post_process,
     randomized_response,
-    tail_weights,
 )
 from adaproof.bounds.theorems.tail_monitor.lemma import tail_monitor_lemma
 from adaproof.bounds.theorems.tail_monitor.quantile import tail_monitor_quantile
@@ -31,9 +28,11 @@ from tests.bounds.small_worlds.games import (
     answer_error,
     error_laws,
     excess_loss,
+    output_law,
     random_game,
 )
 from tests.bounds.small_worlds.one_row import row_terms
+from tests.bounds.small_worlds.tail_means import cvar, tail_weights
 
 SMALL_ODDS = Fraction(101, 100)
 ALL_WORLDS = {**WORLDS, "unlike rows": UNLIKE_ROWS}
