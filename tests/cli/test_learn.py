@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 
 from adaproof.cli import main
-from tests.lessons.links import broken_links
 
 
 def learn(*arguments):
@@ -23,11 +22,6 @@ def test_a_lesson_saves_its_figure_and_shows_its_solution_only_when_asked(tmp_pa
     unsolved = learn("Privacy").stdout
     assert unsolved.startswith(exercise)
     assert "loose by a factor of 8.0" not in unsolved
-
-
-def test_one_lesson_builds_alone_with_no_broken_link(tmp_path):
-    assert learn(5, "--out", tmp_path).exit_code == 0
-    assert broken_links(tmp_path) == []
 
 
 @pytest.mark.parametrize(

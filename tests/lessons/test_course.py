@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import nbformat
 import pytest
+from click.testing import CliRunner
 
+from adaproof.cli import main
 from adaproof.lessons import build_course, lessons
 from adaproof.lessons.plain_text import as_text
 from adaproof.lessons.running import Cell, run_cells
@@ -19,6 +21,12 @@ def course(tmp_path_factory):
 
 def test_no_link_is_broken(course):
     assert broken_links(course) == []
+
+
+def test_one_lesson_builds_alone_with_no_broken_link(tmp_path):
+    assert CliRunner().invoke(main, ["learn", "5", "--out", str(tmp_path)]).exit_code == 0
+    assert [page.name for page in tmp_path.glob("?-*.html")] == ["5-privacy.html"]
+    assert broken_links(tmp_path) == []
 
 
 def test_a_broken_link_is_caught(tmp_path):

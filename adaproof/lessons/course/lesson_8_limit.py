@@ -50,8 +50,9 @@ for n in rounds:
 #
 # So rows of order √k are right, and what is left is the constant. Below, each proved bound stands
 # beside the best attack that we know at these sizes: the correlation attack of lesson 4, with its
-# vote asked many times. Under its line, that attack breaks truncated Gaussian noise of any scale.
-# The line is a normal approximation that we checked by simulation. It is not proved.
+# vote asked many times. Under its line, that attack breaks truncated Gaussian noise, which is
+# redrawn whenever it comes out large, at any scale. The line is a normal approximation that we
+# checked by simulation. It is not proved.
 #
 # [The forecaster bound](../../../proofs_notes/forecaster.md) needs the fewest rows, and uses no
 # privacy at all. It imagines a forecaster who predicts each answer from the earlier ones. An
