@@ -115,4 +115,8 @@ def splitting_minimization(proof: Proof, *, share: Expr = Rational(1, 2)) -> Non
     proof.algebra("The deviation allowed is positive.", gt(share * alpha, 0))
     small = proof.assume("Outside the events counted below.", le(deviation, share * alpha))
     proof.algebra("So the error is within α.", le(error, alpha), using=[twice, small])
+    proof.prose(
+        "A query has one deviation for each candidate, and one for the least loss. Each is that of "
+        "a Δ-sensitive function on a fresh block, so McDiarmid's bound applies."
+    )
     _block_for(proof, k * (candidates + 1), 2 * (share * alpha) ** 2 / delta_n**2)

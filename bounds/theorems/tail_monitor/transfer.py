@@ -59,6 +59,7 @@ def tail_monitor(proof: Proof, *, bias_weight: Expr = 1) -> None:
             using=[(1, summed), (reach, lemma.fact(label))],
             label=label,
         )
+    proof.prose("population_error is a tail mean, which is exceeded with probability at most β.")
 
 
 def conclude(proof: Proof, monitor: Instance) -> None:
