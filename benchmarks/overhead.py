@@ -11,12 +11,14 @@ import adaproof
 from benchmarks.harness import Measurement, best_seconds
 
 _ROWS = 10**6
+_QUERIES, _TRIALS = 500, 10
 
 
 def measurements() -> Iterator[Measurement]:
     yield from _answering()
-    yield _simulating(rows=2000, queries=500)
-    yield _simulating(rows=20_000, queries=500)
+    yield _simulating("fair signs", _plain_on_signs, "correlation", rows=2000)
+    yield _simulating("fair signs", _plain_on_signs, "correlation", rows=20_000)
+    yield _simulating("the default population", _plain_on_listed_rows, None, rows=2000)
     yield _two_jobs()
 
 
@@ -41,20 +43,37 @@ def _answering() -> Iterator[Measurement]:
         yield _ratio(f"{name} on a million rows", partial(oracle.answer, function), plain, 30)
 
 
-def _plain_games(rows: int, queries: int, trials: int) -> float:
-    """The correlation attack on exact answers, asked one query at a time."""
-    rng, last_errors = np.random.default_rng(0), []
-    for _ in range(trials):
-        signs = 2 * rng.integers(2, size=(queries - 1, rows), dtype=np.int8) - 1
-        errors = np.array([(column > 0).mean() - 1 / 2 for column in signs])
-        last_errors.append((errors @ signs > 0).mean() - 1 / 2)
-    return float(np.mean(last_errors))
+def _plain_on_signs(rows: int, rng: np.random.Generator) -> float:
+    """The last error of the correlation attack on exact answers, asked one query at a time."""
+    signs = 2 * rng.integers(2, size=(_QUERIES - 1, rows), dtype=np.int8) - 1
+    errors = np.array([(column > 0).mean() - 1 / 2 for column in signs])
+    return float((errors @ signs > 0).mean() - 1 / 2)
 
 
-def _simulating(**sizes: int) -> Measurement:
-    ours = partial(adaproof.simulate, "empirical", attack="correlation", trials=10, **sizes)
-    name = "simulating {rows:,} rows and {queries} queries".format(**sizes)
-    return _ratio(name, ours, partial(_plain_games, trials=10, **sizes), 3)
+def _plain_on_listed_rows(rows: int, rng: np.random.Generator) -> float:
+    """The same on 20,001 rows, one of which has half the mass."""
+    chances = np.append(np.full(20_000, 1 / 40_000), 1 / 2)
+    sample, scores = rng.choice(len(chances), rows, p=chances), np.zeros(len(chances))
+    for _ in range(_QUERIES - 1):
+        bits = rng.integers(2, size=len(chances), dtype=bool)
+        scores += (bits[sample].mean() - (chances * bits).sum()) * (bits - 1 / 2)
+    return float((scores[sample] > 0).mean() - (chances * (scores > 0)).sum())
+
+
+def _simulating(
+    population: str,
+    plain_game: Callable[[int, np.random.Generator], float],
+    attack: str | None,
+    *,
+    rows: int,
+) -> Measurement:
+    sizes, rng = {"rows": rows, "queries": _QUERIES, "trials": _TRIALS}, np.random.default_rng(0)
+    return _ratio(
+        f"simulating {_QUERIES} queries on {rows:,} rows from {population}",
+        partial(adaproof.simulate, "empirical", attack=attack, **sizes),
+        lambda: [plain_game(rows, rng) for _ in range(_TRIALS)],
+        repeats=3,
+    )
 
 
 def _two_jobs() -> Measurement:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from adaproof.attacks.numbered_rows import require_numbered_rows
 from adaproof.reference.games import Analyst
 from adaproof.reference.populations import FinitePopulation
 from adaproof.reference.queries import lookup
@@ -26,6 +27,7 @@ def fingerprinting(population: FinitePopulation, *, k: int, rng: Seed = None) ->
     attack is for oracles that read a query only on their sample. One that reads it on the whole
     domain, as multiplicative weights does, can see the bias there.
     """
+    require_numbered_rows(population)
     generator = np.random.default_rng(rng)
     scores = np.zeros(len(population.domain))
     accused = np.zeros(len(scores), dtype=bool)

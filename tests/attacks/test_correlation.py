@@ -28,3 +28,12 @@ def test_correlation_beats_the_bound_for_fixed_queries_unless_rows_are_fresh(pop
 
     assert mean_last_error(EmpiricalOracle, n) > hoeffding
     assert abs(mean_last_error(SplittingOracle, n * k)) < hoeffding
+
+
+def test_a_probe_keeps_the_true_value_of_its_own_population_only():
+    rows = np.arange(50)
+    own, other = FinitePopulation(rows, rows), FinitePopulation(rows)
+    probe = next(correlation(own, k=2, rng=0))
+    true_values = [population.mean_over_rows(probe.values) for population in (own, other)]
+    assert [probe.population_value(own), probe.population_value(other)] == true_values
+    assert true_values[0] != true_values[1]
