@@ -1,4 +1,4 @@
-"""Each oracle's scenario, the cost of rows held as counts, and the Science experiment."""
+"""Each oracle's scenario, the cost of rows held as counts, and two experiments on overfitting."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +12,7 @@ from adaproof.reference import (
     PMWOracle,
     accuracy_game,
 )
-from adaproof.simulation import oracles
+from adaproof.simulation import oracles, simulate
 from benchmarks.harness import Measurement, best_seconds, python_seconds
 
 
@@ -30,6 +30,18 @@ def measurements() -> Iterator[Measurement]:
         baseline=f"{few:.2f} s for 2,000 pmw queries on 1,000 distinct rows",
     )
     yield Measurement("one Science 2015 game, n = d = 10,000", best_seconds(_science_game), "s")
+    yield from _on_a_real_table()
+
+
+def _on_a_real_table() -> Iterator[Measurement]:
+    from statsmodels.datasets import randhie
+
+    play = partial(simulate, data=randhie.load_pandas().data, rows=2000, queries=500, rng=1)
+    plain, noisy = play("empirical").mean_last_error, play("gaussian", noise=0.03).mean_last_error
+    yield Measurement("last error of plain answers on randhie", plain, "", at_least=0.08)
+    yield Measurement(
+        "the same with Gaussian noise 0.03", noisy, "", at_most=plain / 2, baseline="half of that"
+    )
 
 
 def _counted_game(n: int) -> None:

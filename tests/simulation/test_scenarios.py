@@ -1,12 +1,15 @@
 import json
+import re
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from adaproof import reference
 from adaproof.cli import main
 from adaproof.reference import (
     ConvexQuery,
@@ -53,6 +56,13 @@ def test_the_command_lists_every_oracle():
     listed = json.loads(CliRunner().invoke(main, ["oracles", "--json"]).stdout)
     assert {entry["name"] for entry in listed} >= set(PROMISED.split())
     assert all(entry["queries"] and entry["source"] and entry["guarantee"] for entry in listed)
+
+
+def test_the_manual_pairs_every_oracle_with_a_scenario():
+    page = (Path(__file__).parents[2] / "docs" / "oracles.md").read_text(encoding="utf-8")
+    classes = dict(re.findall(r"^\| `([a-z-]+)` \| `(\w+Oracle)` \|", page, re.MULTILINE))
+    assert set(classes) == set(SCENARIOS)
+    assert set(classes.values()) == {name for name in reference.__all__ if name.endswith("Oracle")}
 
 
 @pytest.mark.false_alarm(1e-9)
