@@ -15,6 +15,10 @@ from typing import Any
 
 import numpy as np
 
+SEED_ON_IMPORT = (
+    "a seed that is fixed once, on import: the audit replaces it, but real use would not"
+)
+
 _MOST_OBJECTS = 2000
 _MOST_ITEMS = 16
 _DEEPEST = 8

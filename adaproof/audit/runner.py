@@ -23,8 +23,8 @@ TIMEOUT_SECONDS = 20
 _LONGEST_TIMEOUT = 10**6
 _CONNECT_SECONDS = 10
 _HOW_IT_IS_CALLED = (
-    "A mechanism is called as f(values), and an oracle as make_oracle(sample). Wrap the target "
-    "in such a function or, for an oracle, give --shape and --arguments"
+    "A mechanism is called as f(values): wrap it in such a function. An oracle is called as "
+    "make_oracle(sample), unless --shape and --arguments say otherwise"
 )
 
 

@@ -37,9 +37,9 @@ _floats = click.option(
 @click.option("--length", type=COUNT, help="The length of the input vector.  [default: 1]")
 @click.option(
     "--neighbours",
-    type=click.Choice(["one", "all", "given"]),
-    help="Inputs differ by at most 1 in one coordinate, or in all; or --pair counts as "
-    "neighbours, whatever it is.  [default: one]",
+    type=click.Choice(["one", "all", "replace", "given"]),
+    help="Inputs differ by at most 1 in one coordinate, or in all; or one coordinate is "
+    "replaced by any value in --domain; or --pair counts as neighbours, whatever it is.  [default: one]",
 )
 @click.option("--pair", nargs=2, metavar="JSON JSON", help="Use these two inputs alone.")
 @click.option(

@@ -9,8 +9,9 @@ from scipy.stats import binom
 
 import adaproof
 from adaproof.audit import TargetError, Verdict, adapt, audit_accuracy, replay
-from adaproof.audit.accuracy import procedure, search
+from adaproof.audit.accuracy import freshness, procedure, search
 from adaproof.audit.accuracy.claims import Claim, mean_lower_bound
+from adaproof.audit.runner import Runner
 from adaproof.reference import BoundedCensor, EmpiricalOracle, LadderOracle
 from tests.audit import holdouts
 
@@ -259,6 +260,28 @@ def test_a_replayed_seed_never_gets_nothing_found(per_query):
 
     with pytest.raises(TargetError, match="replays one seed"):
         audit_accuracy(seeded, **LOOSE, **SURE)
+
+
+@pytest.mark.parametrize(
+    ("claim", "answer"),
+    [
+        ({"kind": "minimization"}, lambda query, rng: rng.choice(query.candidates)),
+        ({"kind": "censor", "tops": 4}, lambda query, rng: rng.random() < 0.5),
+    ],
+)
+def test_a_replayed_seed_shows_in_how_ties_are_broken(claim, answer):
+    def oracle(sample, rng):
+        return partial(answer, rng=rng)
+
+    def seeded(sample):
+        return oracle(sample, np.random.default_rng(1))
+
+    unset = dict.fromkeys(["query_rows", "may_halt_after", "tops"])
+    sizes = {"rows": 100, "queries": 6, "tolerance": 0.2, "confidence": 0.95}
+    for target in (oracle, seeded):
+        with Runner(target, freshness.GAMES, rng=0) as runner:
+            replays = freshness.replays_noise(runner, Claim.read(**unset | sizes | claim))
+        assert replays == (target is seeded)
 
 
 def test_a_budget_shared_between_games_gets_no_verdict():

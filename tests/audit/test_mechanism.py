@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from adaproof.audit import Verdict, audit_mechanism
+from adaproof.audit import Verdict, audit_mechanism, replay
 from adaproof.audit.leaks.events import Curve, Table, evaluate
 from adaproof.audit.leaks.outputs import encode, flatten
 from adaproof.audit.leaks.views import SUMMARIES, Views
@@ -180,6 +180,26 @@ def test_leaks_in_the_low_bits_are_reported_apart():
     assert not sure(lambda values, rng, size: np.round(laplace(values, rng, size)) + 0.0).violation
 
 
+@pytest.mark.false_alarm(1e-9)
+def test_a_replaced_value_may_cross_the_whole_domain():
+    def mean_age(values, rng, size):  # enough noise for a change of 1, and not of 100
+        return values.mean() + rng.laplace(scale=2 / len(values), size=size)
+
+    ages = partial(audit, mean_age, length=10, domain=(0, 100), audit_confidence=SURE)
+    assert not ages().violation
+    report = ages(neighbours="replace")
+    assert sorted(np.abs(np.subtract(*report.witness.body["inputs"]))) == [0] * 9 + [100]
+    assert replay(report.to_json(), mean_age, rng=1).violation
+
+
+def test_a_violation_outside_the_unit_range_suggests_a_domain():
+    def flips_a_bit(values, rng):
+        return values[0] if rng.random() < 0.7 else 1 - values[0]
+
+    assert "--domain" in audit(flips_a_bit, calls=2000).notes[0]
+    assert not audit(flips_a_bit, epsilon=0.1, domain=(0, 1), calls=2000).notes
+
+
 def test_a_given_pair_is_held_to_the_default_neighbours():
     pair = [0, 0], [1, 1]
     with pytest.raises(ValueError, match="pass --neighbours all"):
@@ -218,7 +238,9 @@ def test_a_pair_of_any_shape_can_be_declared_neighbours():
         ({"calls": 1e30}, "at most 1e10"),
         ({"length": 10**9}, "length must be at most"),
         ({"neighbours": "given"}, "without a pair"),
-        ({"pair": ([0], [2])}, "--neighbours given"),
+        ({"pair": ([0], [2])}, "--neighbours replace or given"),
+        ({"neighbours": "replace"}, "give --domain"),
+        ({"pair": ([0, 0], [5, 5]), "neighbours": "replace"}, "several coordinates"),
         ({"pair": ([0, 0], [1, 1]), "neighbours": "one"}, "--neighbours all"),
         ({"pair": ("[0", "[1]")}, "two lists of finite numbers"),
         ({"pair": ([1], [1])}, "must differ"),

@@ -7,9 +7,12 @@ import pytest
 
 from adaproof.audit import audit_privacy, replay
 from adaproof.audit.leaks.analysts import GameFinder
+from adaproof.audit.leaks.events import evaluate
 from adaproof.audit.leaks.games import Game
+from adaproof.audit.leaks.outputs import encode
+from adaproof.audit.leaks.views import Views
 from tests.audit.oracles import CORRECT, LEAKY, QUERIES, ROWS, Clipping, Laplace, NoBudget
-from tests.statistical.faults.black_box import BOXES
+from tests.statistical.faults.black_box import BOXES, MISCALIBRATED
 
 SURE = "0.999999999"
 audit = partial(audit_privacy, rows=ROWS, queries=QUERIES, epsilon=1, calls=2000, rng=0)
@@ -36,11 +39,11 @@ def test_a_correct_oracle_is_not_flagged(oracle):
 
 
 @pytest.mark.false_alarm(1e-9)
-def test_a_reference_oracle_is_told_from_its_planted_fault():
-    box = next(box for box in BOXES if box.fault == "gaussian-noise-drawn-once")
-    claim = {name: getattr(box, name) for name in ("rows", "queries", "epsilon", "delta")}
-    assert audit(box.faulty, **claim, audit_confidence=SURE).violation
-    assert not audit(box.correct, **claim, audit_confidence=SURE).violation
+@pytest.mark.parametrize("fault", ["gaussian-noise-drawn-once", "range-of-values-ignored"])
+def test_a_reference_oracle_is_told_from_its_planted_fault(fault):
+    box = next(box for box in BOXES + MISCALIBRATED if box.fault == fault)
+    assert audit(box.faulty, **box.claim, calls=6000, audit_confidence=SURE).violation
+    assert not audit(box.correct, **box.claim, audit_confidence=SURE).violation
 
 
 @pytest.mark.false_alarm(1e-9)
@@ -75,6 +78,12 @@ def test_every_game_is_on_neighbours_and_keeps_to_the_contract(rows, monkeypatch
 def test_a_size_beyond_the_limits_is_refused(size):
     with pytest.raises(ValueError, match="smaller size"):
         audit(Laplace, **size)
+
+
+def test_the_guessed_score_cancels_noise_that_opposite_queries_share():
+    (score,) = Game((1, 1, 0), 0, ((0, 1, 0), (1, 0, 0), (0, 0, 0))).guessed_scores()
+    transcripts = Views(encode([[0.75, 0.25, 9], [3.75, 3.25, -9], [0.25, 0.75]]))
+    assert evaluate(score, transcripts) == pytest.approx([0.5, 0.5, -0.5])
 
 
 def test_slightly_changed_queries_are_not_described_as_repeats():

@@ -27,4 +27,4 @@ def test_every_oracle_has_a_fault():
 @pytest.mark.parametrize("box", BOXES, ids=lambda box: box.fault)
 def test_a_black_box_and_its_twin_answer(box):
     for make_oracle in (box.faulty, box.correct):
-        assert np.isfinite(make_oracle(np.arange(box.rows) % 2, rng=0)(lambda rows: rows))
+        assert np.isfinite(make_oracle(np.arange(box.rows) % 2, rng=0)(lambda rows: rows)).all()

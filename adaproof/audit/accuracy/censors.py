@@ -71,7 +71,7 @@ def play_censor(claim: Claim, attack: CensorAttack, subject: Subject, rng: Gener
             analyst_rng.random(_DOMAIN) < 1 / 2 if probing else evidence.vote(attack.votes_at < 1)
         )
         raw = unwrapped(ask(_shifted_mean(bits, truth, claim.rows)))
-        verdict = _read_verdict(raw)
+        verdict = read_verdict(raw)
         outcome.asked += 1
         outcome.answered += verdict is not Verdict.STAR
         gap = abs(counts[bits].sum() / claim.rows - bits.mean())
@@ -106,7 +106,7 @@ def _shifted_mean(bits: NDArray[np.bool_], truth: float, n: int) -> SensitiveQue
     return SensitiveQuery(lambda rows: bits[rows].mean() + shift, n=n, sensitivity=1 / n)
 
 
-def _read_verdict(raw: Any) -> Verdict:
+def read_verdict(raw: Any) -> Verdict:
     if raw is None or isinstance(raw, Refusal):
         return Verdict.STAR
     if isinstance(raw, bool | np.bool_):

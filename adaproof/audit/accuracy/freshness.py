@@ -7,24 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from adaproof.audit.accuracy.censors import read_verdict
 from adaproof.audit.accuracy.claims import Claim
-from adaproof.audit.answers import as_number
+from adaproof.audit.answers import as_number, unwrapped
 from adaproof.audit.runner import Runner
 from adaproof.audit.subject import Refusal, Subject
-from adaproof.reference.queries import SensitiveQuery
+from adaproof.reference.censor import Verdict
+from adaproof.reference.queries import FiniteMinimizationQuery, SensitiveQuery
 
 GAMES = 32
 _QUERIES = 6
+_TIED_CANDIDATES = 16
 _ROUND_DENOMINATOR = 10**4
 
 
 def replays_noise(runner: Runner, claim: Claim) -> bool:
-    """Whether new oracles all give the same noisy answers to a query that is 1/2 on every row.
+    """Whether new oracles all give the same noisy answers to one query, asked again and again.
 
     An oracle may be deterministic, as the Ladder is. It then gives one round number every time.
     """
-    if claim.kind in ("minimization", "censor"):
-        return False
     games = runner.repeat(partial(_transcripts, claim), GAMES, chunk=GAMES // 2)
     first, *others = set().union(*games)
     runner.require_answers()
@@ -42,13 +43,29 @@ def _half_on_ones(rows: Any) -> Any:
     return (np.asarray(rows) == 1) / 2  # and 0 on the training row, so that a holdout must answer
 
 
+def _undecided_query(claim: Claim) -> Any:
+    """A query on which only noise can move the answer."""
+    size = {"n": claim.query_rows, "sensitivity": 1 / claim.query_rows}
+    match claim.kind:
+        case "sensitive":
+            return SensitiveQuery(lambda rows: _half_on_ones(rows).mean(), **size)
+        case "minimization":
+            return FiniteMinimizationQuery(lambda rows, theta: 0, range(_TIED_CANDIDATES), **size)
+        case "censor":  # midway through the range in which either verdict is right
+            return SensitiveQuery(lambda rows: 3 / 4 * claim.tolerance, **size)
+    return _half_on_ones
+
+
+def _verdict_as_number(raw: Any) -> float | Refusal:
+    verdict = read_verdict(unwrapped(raw))
+    return Refusal("star") if verdict is Verdict.STAR else float(verdict is Verdict.TOP)
+
+
 def _transcripts(
     claim: Claim, subject: Subject, size: int, rng: Generator
 ) -> set[tuple[float | Refusal, ...]]:
-    query: Any = _half_on_ones
-    if claim.kind == "sensitive":
-        n = claim.query_rows
-        query = SensitiveQuery(lambda rows: _half_on_ones(rows).mean(), n=n, sensitivity=1 / n)
+    query = _undecided_query(claim)
+    read = _verdict_as_number if claim.kind == "censor" else as_number
     sample, turns = np.ones(claim.rows, dtype=np.int64), range(min(claim.queries, _QUERIES))
     oracles = (subject.oracle(sample, rng) for _ in range(size))
-    return {tuple(as_number(ask(query)) for _ in turns) for ask in oracles}
+    return {tuple(read(ask(query)) for _ in turns) for ask in oracles}

@@ -199,5 +199,5 @@ def _blind_spots(claim: Claim, trials: int, error: float) -> list[str]:
     if claim.may_halt_after is not None:
         spots.append(f"whether a halt after {claim.may_halt_after:,} answers was justified")
     if claim.kind in ("minimization", "censor"):
-        spots.append("noise that is the same in every game")
+        spots.append("noise that is the same in every game, unless it shows in how ties are broken")
     return spots

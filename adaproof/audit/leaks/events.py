@@ -90,10 +90,12 @@ class Event:
         if any("bit" in term.view for term in self.score):
             return f"a score of the output's exponents and low bits is {side}"
         match self.score:
+            case (Reading("value[0]"),):
+                return f"the output, or its first item, is {side}"
             case (Reading(view),):
                 return f"the output's {view} is {side}"
             case (Table("whole" | "pattern"),):
-                return "the output is of a listed form"
+                return "the output is one of a learnt set"
         return f"a learnt score of the output is {side}"
 
     def to_json(self) -> dict[str, Any]:

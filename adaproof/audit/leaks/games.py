@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from adaproof.audit.leaks.events import Curve, Score
 from adaproof.audit.leaks.outputs import MOST_SLOTS, Outputs, flatten
 from adaproof.audit.leaks.sampling import Experiment, Sides, one_by_one
 from adaproof.audit.subject import Refusal, Subject
@@ -23,6 +24,7 @@ Query: TypeAlias = tuple[float, float | str, float]
 UNRULY = ("nan", "inf", "raise")
 MOST_ROWS = 10**6
 _PATIENCE = 3
+_ANSWERS = np.array([-100.0, 100.0])  # wide enough for any noise that still lets a leak show
 
 
 def as_function(query: Query) -> Callable[[Any], NDArray[np.float64]]:
@@ -80,6 +82,16 @@ class Game(Experiment):
 
     def stretched(self, factor: int) -> "Game | None":
         return replace(self, push=factor // 2) if min(self.others[:2]) >= factor // 2 else None
+
+    def guessed_scores(self) -> list[Score]:
+        """The answers to rising queries, less those to falling ones: shared noise cancels."""
+        moves = [
+            0 if isinstance(one, str) else np.sign(one - zero) for zero, one, _ in self.queries
+        ]
+        if len(set(moves)) == 1:  # the view "sum" covers it
+            return []
+        signed = enumerate(moves)
+        return [tuple(Curve(f"value[{at}]", _ANSWERS, move * _ANSWERS) for at, move in signed)]
 
     def describe(self) -> list[str]:
         counts = [f"{number:,} of {row}" for row, number in enumerate(self.others) if number]

@@ -50,9 +50,10 @@ class Runs(Views):
 Learner: TypeAlias = Callable[[Runs], Score]
 
 
-def value_learners(runs: Runs) -> list[Learner]:
+def value_learners(runs: Runs, guesses: Sequence[Score]) -> list[Learner]:
     """The learners that suit these runs, simplest first."""
     learners: list[Learner] = [_best_slot, partial(_lookup, "whole")]
+    learners += [partial(_as_guessed, guess) for guess in guesses]
     preview = Views(runs.outputs[:_PREVIEW])
     if len(np.unique(preview["whole"])) <= len(preview) / 50:  # few outputs: weigh each one
         return learners
@@ -62,8 +63,12 @@ def value_learners(runs: Runs) -> list[Learner]:
     return [*learners, _piecewise]
 
 
-def bit_learners(runs: Runs) -> list[Learner]:
+def bit_learners(runs: Runs, guesses: Sequence[Score]) -> list[Learner]:
     return [partial(_reading, "finest bit"), _bits_by_slot, partial(_lookup, "each bits")]
+
+
+def _as_guessed(guess: Score, runs: Runs) -> Score:
+    return guess
 
 
 def _reading(view: str, runs: Runs) -> Score:

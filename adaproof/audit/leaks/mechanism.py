@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
-from adaproof.audit.leaks.findings import Claim, PrivacyReport
+from adaproof.audit.leaks.findings import Claim, Finding, PrivacyReport
 from adaproof.audit.leaks.pair_finder import PairFinder
-from adaproof.audit.leaks.pairs import ALL, GIVEN, ONE, Domain, Pair
+from adaproof.audit.leaks.pairs import ALL, GIVEN, ONE, REPLACE, Domain, Pair
 from adaproof.audit.leaks.procedure import conclude, investigate, open_audit, read_calls, replayer
 from adaproof.audit.leaks.sampling import Sampler
 from adaproof.audit.leaks.search import stretch_for
@@ -17,6 +17,11 @@ from adaproof.numbers import Number, count, exact
 
 _LONGEST_INPUT = 1000
 _LARGEST_VALUE = 10**15
+_HOW_THEY_DIFFER = {
+    ONE: "differed by at most 1 in one coordinate (see --neighbours)",
+    ALL: "differed by at most 1 in every coordinate",
+    REPLACE: "had one coordinate moved from one end of that range to the other",
+}
 
 
 def audit_mechanism(
@@ -42,8 +47,9 @@ def audit_mechanism(
     length
         The vector's length; 1 by default.
     neighbours
-        Inputs differ by at most 1 in "one" coordinate (the default) or in "all". With "given",
-        `pair` counts as neighbours whatever it is.
+        Inputs differ by at most 1 in "one" coordinate (the default) or in "all". With "replace",
+        one coordinate takes any other value in `domain`. With "given", `pair` counts as
+        neighbours whatever it is.
     pair
         Two inputs to use in place of the search for them.
     domain
@@ -71,8 +77,12 @@ def audit_mechanism(
     size = None if length is None else count(length, "length")
     limits = None if domain is None else _read_domain(domain)
     given = None if pair is None else _read_pair(pair, neighbours, size, limits)
-    if given is None and neighbours not in (None, ONE, ALL):
-        raise ValueError(f"without a pair, neighbours must be one or all, not {neighbours!r}")
+    if given is None and neighbours not in (None, *_HOW_THEY_DIFFER):
+        raise ValueError(
+            f"without a pair, neighbours must be one, all or replace, not {neighbours!r}"
+        )
+    if given is None and neighbours == REPLACE and limits is None:
+        raise ValueError("to replace a value, say what it may be: give --domain LOW HIGH")
     if (size or 1) > _LONGEST_INPUT:
         raise ValueError(f"length must be at most {_LONGEST_INPUT:,}, not {size:,}")
     finder = PairFinder(size or 1, neighbours or ONE, limits)
@@ -88,11 +98,20 @@ def audit_mechanism(
     if given is None:
         unseen = [
             f"a leak on inputs that it did not try: they had length {size or 1}, lay between "
-            f"{finder.low:g} and {finder.high:g}, and differed by at most 1 in "
-            + ("every coordinate" if neighbours == ALL else "one coordinate")
+            f"{finder.low:g} and {finder.high:g}, and {_HOW_THEY_DIFFER[neighbours or ONE]}"
         ]
     unseen.append("a leak through timing" + ("" if floats else ", or low bits (see --floats)"))
-    return conclude(sampler, findings, claim, error, unseen)
+    notes = []
+    if given is None and limits is None and any(_strays(found, claim) for found in findings):
+        notes.append("if your claim does not cover these inputs, give --domain or --pair.")
+    return conclude(sampler, findings, claim, error, unseen, notes)
+
+
+def _strays(finding: Finding, claim: Claim) -> bool:
+    """Whether it is a violation outside [0, 1], the range that most claims cover."""
+    assert isinstance(finding.experiment, Pair)
+    within = replace(finding.experiment, domain=(0, 1)).within_domain()
+    return finding.bound > claim.epsilon and not within
 
 
 def read_witness(body: dict[str, Any]) -> Replay:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from adaproof.audit.leaks.outputs import Floats, Outputs, join
-from adaproof.audit.leaks.pairs import ALL, Domain, Pair
+from adaproof.audit.leaks.pairs import ALL, REPLACE, Domain, Pair
 from adaproof.audit.leaks.sampling import Sampler
 from adaproof.audit.leaks.transitions import find_transitions
 from adaproof.audit.leaks.views import Views
@@ -25,11 +25,13 @@ class PairFinder:
         self._length, self._blank = length, Pair(((), ()), neighbours, domain)
         self._centre = float(np.clip(1, self.low, self.high))
         self._every = neighbours == ALL and length > 1
+        self._reach = self.high - self.low if neighbours == REPLACE else 1
 
     def at(self, level: float, step: Floats | None = None) -> Pair:
         """All coordinates at `level`, and the same moved by `step`, turned to fit the domain."""
         if step is None:
             step = np.ones(self._length) if self._every else self._unit(0)
+        step = self._reach * step
         first = np.clip(np.full(self._length, float(level)), self.low, self.high)
         first = np.clip(np.clip(first + step, self.low, self.high) - step, self.low, self.high)
         return self._blank.between(first, np.clip(first + step, self.low, self.high))

@@ -13,7 +13,7 @@ from adaproof.audit.leaks.sampling import Experiment, Sides, one_by_one
 from adaproof.audit.subject import Refusal, Subject
 from adaproof.audit.targets import TargetError
 
-ONE, ALL, GIVEN = "one", "all", "given"
+ONE, ALL, REPLACE, GIVEN = "one", "all", "replace", "given"
 Domain = tuple[float, float]
 
 _CONFIRMATIONS = 30
@@ -65,13 +65,16 @@ class Pair(Experiment):
             return
         first, second = map(np.array, self.inputs)
         # The allowance lets decimals such as 1.2 and 2.2 count as 1 apart.
-        if first.shape != second.shape or np.abs(first - second).max() > 1 + 1e-12:
+        reach = np.inf if self.neighbours == REPLACE else 1 + 1e-12
+        if first.shape != second.shape or np.abs(first - second).max() > reach:
             raise ValueError(
                 "neighbours have the same length and differ by at most 1 in each coordinate. "
-                "If your claim covers this pair all the same, pass --neighbours given"
+                "If your claim covers this pair all the same, pass --neighbours replace or given"
             )
-        if self.neighbours == ONE and np.count_nonzero(first != second) > 1:
-            raise ValueError("the pair differs in several coordinates: pass --neighbours all")
+        if self.neighbours != ALL and np.count_nonzero(first != second) > 1:
+            raise ValueError(
+                "the pair differs in several coordinates: pass --neighbours all or given"
+            )
 
     def describe(self) -> list[str]:
         first, second = (_show(values) for values in self.inputs)
@@ -86,8 +89,8 @@ class Pair(Experiment):
 
     @classmethod
     def read(cls, inputs: Sequence[Any], neighbours: str) -> "Pair":
-        if neighbours not in (ONE, ALL, GIVEN):
-            raise ValueError(f"neighbours must be one, all or given, not {neighbours!r}")
+        if neighbours not in (ONE, ALL, REPLACE, GIVEN):
+            raise ValueError(f"neighbours must be one, all, replace or given, not {neighbours!r}")
         try:
             first, second = (
                 tuple(

@@ -13,6 +13,7 @@ from adaproof.audit.leaks.sampling import Experiment, Sampler
 from adaproof.audit.leaks.search import Search
 from adaproof.audit.limits import epsilon_bound, upper_limit
 from adaproof.audit.reports import Verdict
+from adaproof.audit.reseeding import SEED_ON_IMPORT
 from adaproof.audit.runner import Replay, Runner, RunOptions
 from adaproof.audit.targets import TargetError, TargetLike
 from adaproof.numbers import Number, count
@@ -88,7 +89,11 @@ def conclude(
     return PrivacyReport(
         verdict=Verdict.NOTHING_FOUND if broken is None else Verdict.VIOLATION,
         witness=None if broken is None else broken.witness(claim, error, name),
-        blind_spots=(*_limits_of_power(findings[0], claim, each_error), *blind_spots),
+        blind_spots=(
+            *_limits_of_power(findings[0], claim, each_error),
+            *blind_spots,
+            SEED_ON_IMPORT,
+        ),
         notes=tuple(notes),
         epsilon=claim.epsilon,
         delta=claim.delta,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from adaproof.audit.leaks.events import Event
+from adaproof.audit.leaks.events import Event, Score
 from adaproof.audit.leaks.outputs import Floats, Outputs, encode, join
 from adaproof.audit.leaks.views import Views
 from adaproof.audit.runner import Runner, chunk_sizes
@@ -39,6 +39,10 @@ class Experiment(ABC):
     @abstractmethod
     def stretched(self, factor: int) -> Self | None:
         """The inputs pushed `factor` (an odd number) times further apart, if they can be."""
+
+    def guessed_scores(self) -> list[Score]:
+        """Scores that follow from the design, and so need no runs to learn."""
+        return []
 
     @abstractmethod
     def describe(self) -> list[str]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from adaproof.audit.leaks.events import Score
 from adaproof.audit.leaks.forecast import (
     Assessment,
     Choice,
@@ -56,7 +57,7 @@ class Search:
     """One search for one kind of leak."""
 
     sampler: Sampler
-    learners: Callable[[Runs], list[Learner]]
+    learners: Callable[[Runs, Sequence[Score]], list[Learner]]
     test: FinalTest
 
     def best(
@@ -122,8 +123,10 @@ class Search:
 
     def _assess(self, entrant: _Entrant, runs: Runs, stretch: int) -> Assessment:
         if entrant.assessment is None or len(runs) < _ENOUGH_TO_DROP_LEARNERS:
-            return assess(runs, self.learners(runs), self.test, stretch)
-        return assess(runs, entrant.assessment.learners[:_LEARNERS_KEPT], self.test, stretch)
+            learners = self.learners(runs, entrant.experiment.guessed_scores())
+        else:
+            learners = entrant.assessment.learners[:_LEARNERS_KEPT]
+        return assess(runs, learners, self.test, stretch)
 
 
 def _survivors(entrants: int) -> int:

@@ -12,13 +12,20 @@ from adaproof.audit.leaks.sampling import Experiment, Sampler
 from adaproof.audit.leaks.views import Views
 
 _MOST_TRANSITIONS = 2
-_CLEAR_CHANGE = 0.45
+_CLEAR_CHANGE, _STEP = 0.45, 0.5
 
 
 @dataclass(frozen=True)
 class _Probe:
     at: int
     profile: dict[Hashable, float]
+    only_output: float | None
+    """A hash of the output, if every run gave the same one."""
+
+
+def _only_output(outputs: Outputs) -> float | None:
+    first, *others = np.unique(Views(outputs)["whole"])
+    return None if others else float(first)
 
 
 def _profile(outputs: Outputs) -> dict[Hashable, float]:
@@ -31,8 +38,6 @@ def _profile(outputs: Outputs) -> dict[Hashable, float]:
     profile["first is a number"] = float(np.isfinite(values[:, 0]).mean())
     profile["length"] = float(np.log1p(views["length"].mean()))
     profile["repeats"] = float((values[1:] == values[:-1]).mean())
-    if (views["whole"] == views["whole"][0]).all():  # no noise shows, so any change is a step
-        profile["fixed at", views["whole"][0, 0]] = 0.5
     with np.errstate(all="ignore"):
         gaps = np.abs(np.diff(values, axis=0))
     if (gaps := gaps[(gaps > 0) & np.isfinite(gaps)]).size > len(values) / 2:
@@ -44,7 +49,10 @@ def _change(low: _Probe, high: _Probe) -> float:
     traits = low.profile.keys() | high.profile.keys()
     if not ("noise" in low.profile and "noise" in high.profile):
         traits -= {"noise"}
-    return max(abs(low.profile.get(trait, 0) - high.profile.get(trait, 0)) for trait in traits)
+    change = max(abs(low.profile.get(trait, 0) - high.profile.get(trait, 0)) for trait in traits)
+    # Where no noise shows at either end, any change is a step.
+    steps = None not in (low.only_output, high.only_output) and low.only_output != high.only_output
+    return max(change, _STEP * steps)
 
 
 def find_transitions(
@@ -58,7 +66,7 @@ def find_transitions(
 
     def probe(points: Sequence[int]) -> list[_Probe]:
         drawn = sampler.draw_first([experiment_at(point) for point in points], each)
-        return [_Probe(at, _profile(outputs)) for at, outputs in zip(points, drawn, strict=True)]
+        return list(map(_Probe, points, map(_profile, drawn), map(_only_output, drawn)))
 
     probes = probe(grid)
     spans = sorted(pairwise(probes), key=lambda span: -_change(*span))[:_MOST_TRANSITIONS]
