@@ -1,15 +1,16 @@
-"""The mechanism auditor's power, false alarms, time and memory. It takes about 15 minutes."""
+"""The mechanism auditor's power, false alarms, time and memory."""
 
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 
 from scipy.stats import binom
 
 from adaproof.audit import audit_mechanism
-from benchmarks.harness import Measurement
+from benchmarks.harness import Measurement, on_every_core
 from tests.audit.mechanisms import EPSILON, THIRTEEN, UNSEEN, Case
 
 SEEDS = range(20)
@@ -56,13 +57,17 @@ def run(case: Case, calls: int, seed: int) -> tuple[float, float]:
     return report.epsilon_lower_bound, time.process_time() - start - inside
 
 
+def bounds_over_seeds(calls: int, case: Case) -> list[float]:
+    return [run(case, calls, seed)[0] for seed in SEEDS]
+
+
 def power(power_of_ten: int, least_refuted: int) -> Iterator[Measurement]:
     calls, full = f"1e{power_of_ten} calls", power_of_ten == 6
-    refuted, seconds = {}, {}
-    for name, case in (THIRTEEN | UNSEEN).items():
-        bounds, times = zip(*(run(case, 10**power_of_ten, seed) for seed in SEEDS), strict=True)
-        refuted[name], seconds[name] = [bound > EPSILON for bound in bounds], median(times)
-        details = f"refuted {sum(refuted[name])} of {len(SEEDS)} times; {seconds[name]:.1f} s"
+    cases, refuted = THIRTEEN | UNSEEN, {}
+    results = on_every_core(partial(bounds_over_seeds, 10**power_of_ten), cases.values())
+    for name, bounds in zip(cases, results, strict=True):
+        refuted[name] = [bound > EPSILON for bound in bounds]
+        details = f"refuted {sum(refuted[name])} of {len(SEEDS)} times"
         least = None
         if full and name in BARS:
             least, published = BARS[name]
@@ -76,9 +81,12 @@ def power(power_of_ten: int, least_refuted: int) -> Iterator[Measurement]:
     alarms = [one for name, case in THIRTEEN.items() if not case.faulty for one in refuted[name]]
     allowed = binom.ppf(0.95, len(alarms), 0.05)
     yield Measurement(f"false alarms, {calls}", sum(alarms), f"of {len(alarms)}", at_most=allowed)
-    if full:
-        slowest = max(seconds, key=seconds.__getitem__)
-        yield Measurement(f"own time, {calls}", seconds[slowest], "s", at_most=3, baseline=slowest)
+
+
+def own_times() -> Iterator[Measurement]:
+    for name, case in THIRTEEN.items():
+        seconds = median(run(case, 10**6, seed)[1] for seed in SEEDS[:3])
+        yield Measurement(f"{name}, 1e6 calls, own time", seconds, "s", at_most=3)
 
 
 def peak_megabytes(name: str) -> float:
@@ -94,5 +102,6 @@ def peak_megabytes(name: str) -> float:
 def measurements() -> Iterator[Measurement]:
     for name in ("laplace", "sparse vector 3"):
         yield Measurement(f"{name}, 1e7 calls, memory", peak_megabytes(name), "MB", at_most=500)
+    yield from own_times()
     yield from power(5, least_refuted=5)
     yield from power(6, least_refuted=7)

@@ -3,8 +3,11 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,9 @@ def python_seconds(*arguments: str, repeats: int = 3) -> float:
     """The wall time of a fresh interpreter, such as `python_seconds("-m", "adaproof", "plan")`."""
     command = [sys.executable, *arguments]
     return best_seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+
+
+def on_every_core(function: Callable[..., Any], *arguments: Iterable[Any]) -> Iterator[Any]:
+    """`map`, for work whose result is not a time."""
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        yield from pool.map(function, *arguments)
