@@ -88,7 +88,7 @@ def _two_jobs() -> Measurement:
             if any(process.wait() for process in running):
                 raise RuntimeError("a simulation failed")
 
-        return best_seconds(run_together, repeats=1)
+        return best_seconds(run_together, repeats=2)
 
     serial, ours = commands((trials, 1)), commands((trials, 2))
     apart = commands((trials // 2, 1), (trials // 2, 1))
