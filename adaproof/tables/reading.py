@@ -15,6 +15,7 @@ from adaproof.tables.columns import find_column
 from adaproof.tables.layout import Record, find_header, records
 
 _TAIL_BYTES = 1 << 20
+_COUNTED_BYTES = 1 << 18
 _SAVE_AGAIN = "save it from the spreadsheet as 'CSV UTF-8'"
 
 
@@ -139,8 +140,9 @@ def _grid(body: bytes, delimiter: str, header: Record) -> pd.DataFrame:
 
 
 def _count(body: bytes, character: str) -> int:
-    """Several times faster than `bytes.count`."""
-    return int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord(character)))
+    """Several times faster than `bytes.count`, in blocks that stay in the cache."""
+    blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // _COUNTED_BYTES)
+    return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
 
 
 def _cells(
