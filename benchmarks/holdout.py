@@ -16,15 +16,20 @@ ROWS, QUERIES, TRIALS = 4000, 2000, 10
 
 
 def measurements() -> Iterator[Measurement]:
+    for kind in ("integer", "text"):
+        yield from scoring_files(kind)
+    yield from under_attack()
+
+
+def scoring_files(kind: str) -> Iterator[Measurement]:
     seconds = {}
-    for kind, rows in (("integer", MILLION), ("text", MILLION), ("integer", 10 * MILLION)):
+    for rows, repeats, target in ((MILLION, 3, 3), (10 * MILLION, 2, None)):
         with TemporaryDirectory() as folder:
             labels, predictions, ledger = write_files(Path(folder), rows, kind)
-            name = f"{rows:,} rows with {kind} ids"
-            seconds[kind, rows] = best_seconds(partial(score_file, predictions, ledger=ledger))
-            reading = sum(best_seconds(partial(pd.read_csv, f)) for f in (labels, predictions))
-            target = 3 if rows == MILLION else None
-            yield against_reading(f"score_file, {name}", seconds[kind, rows], reading, target)
+            name, timed = f"{rows:,} rows with {kind} ids", partial(best_seconds, repeats=repeats)
+            seconds[rows] = timed(partial(score_file, predictions, ledger=ledger))
+            reading = sum(timed(partial(pd.read_csv, file)) for file in (labels, predictions))
+            yield against_reading(f"score_file, {name}", seconds[rows], reading, target)
             if (kind, rows) == ("integer", MILLION):
                 score = ("holdout", "score", predictions, "--ledger", ledger)
                 read = "import pandas, sys; [pandas.read_csv(file) for file in sys.argv[1:]]"
@@ -33,9 +38,8 @@ def measurements() -> Iterator[Measurement]:
                     python_seconds("-m", "adaproof", *score),
                     python_seconds("-c", read, labels, predictions),
                 )
-    growth = seconds["integer", 10 * MILLION] / seconds["integer", MILLION]
-    yield Measurement("ten million rows against one million", growth, "times", at_most=13)
-    yield from under_attack()
+    growth = seconds[10 * MILLION] / seconds[MILLION]
+    yield Measurement(f"ten million {kind} ids against one million", growth, "times", at_most=13)
 
 
 def against_reading(

@@ -1,8 +1,9 @@
-"""The planner's speed, and the attack's floor against simulation."""
+"""The planner's speed and rows, and the attack's floor against simulation."""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
+from typing import Any
 
 from adaproof import plan
 from adaproof.attacks import correlation
@@ -11,6 +12,14 @@ from adaproof.reference import FairSigns, GaussianOracle, TruncatedGaussianOracl
 from benchmarks.harness import Measurement, best_seconds, python_seconds
 
 _QUERIES = (10, 100, 1000, 10**6, 10**10, 10**15)
+_TABLE_QUERIES = (10, 100, 1000, 10**4, 10**6)
+_TABLE_OPTIONS: dict[str, dict[str, Any]] = {
+    "no option": {},
+    "--private": {"private": True},
+    "--method tail-monitor": {"method": "tail-monitor"},
+    "--published-only": {"published_only": True},
+    "--method paper": {"method": "paper"},
+}
 _FLOOR_TRIALS = 2000
 
 
@@ -19,15 +28,16 @@ def measurements() -> Iterator[Measurement]:
     plan(tolerance=0.05, queries=5000)
     yield from _warm_plans()
     yield _whole_command()
+    yield from _rows_needed()
     yield from map(_failures_at_the_floor, (False, True))
 
 
 def _warm_plans() -> Iterator[Measurement]:
     fresh = count(1)
 
-    def seconds(**question: object) -> float:
+    def seconds(**question: Any) -> float:
         # A new confidence each time, so that no cached search or certificate is reused.
-        return best_seconds(lambda: plan(confidence=0.95 + next(fresh) * 1e-7, **question))  # type: ignore[arg-type]
+        return best_seconds(lambda: plan(confidence=0.95 + next(fresh) * 1e-7, **question))
 
     sizes = {k: plan(tolerance=0.05, queries=k).rows for k in _QUERIES}
     note = "the slowest of k = 10 to 1e15"
@@ -38,6 +48,16 @@ def _warm_plans() -> Iterator[Measurement]:
     yield Measurement("plan() for queries", seconds(rows=10**6, tolerance=0.05), "s")
     largest = seconds(tolerance=0.01, queries=10, method="splitting")
     yield Measurement("plan() with an exact binomial block of 19,600 rows", largest, "s")
+    for name, option in (("a convex loss", {"dimension": 5}), ("a universe", {"universe": 256})):
+        slow = seconds(rows=10**7, queries=1000, **option)
+        yield Measurement(f"plan() for tolerance, with {name}", slow, "s")
+
+
+def _rows_needed() -> Iterator[Measurement]:
+    for name, options in _TABLE_OPTIONS.items():
+        rows = {k: plan(tolerance=0.05, queries=k, **options).rows for k in _TABLE_QUERIES}
+        row = "; ".join(f"{n:,} for {k:,}" for k, n in rows.items())
+        yield Measurement(f"±0.05 for 1,000 queries, {name}", rows[1000], "rows", baseline=row)
 
 
 def _whole_command() -> Measurement:
