@@ -15,8 +15,10 @@ CALLS = 10_000
 OTHER_CALLS = {
     # These exceed their claim only on rare transcripts.
     "threshold-redrawn-for-every-test": 1_000_000,
+    "test-noise-20%-small": 1_000_000,
     "no-threshold-noise": 200_000,
     # These exceed it only slightly.
+    "pmw-noise-sized-for-fewer-updates": 500_000,
     "pinsker-constant-doubled": 300_000,
     "gaussian-noise-20%-small": 100_000,
     "corrected-gaussian-noise-20%-small": 100_000,
@@ -26,10 +28,13 @@ OTHER_CALLS = {
     "linf-radius-redrawn": 50_000,
     "laplace-scale-taken-for-deviation": 20_000,
     # Gross faults of slow oracles.
+    "inexact-minimizer": 5000,
     "median-prunes-by-exact-value": 2000,
     "pmw-convex-answers-exactly": 1000,
     "descent-stops-on-true-loss": 1000,
 }
+# docs/auditing.md says why the search cannot find it. Its bound is reported all the same.
+OUT_OF_REACH = {"test-noise-20%-small"}
 
 
 def audit(fault: str, make_oracle, calls: int):
@@ -40,7 +45,10 @@ def audit(fault: str, make_oracle, calls: int):
 def planted(fault: str) -> Measurement:
     box, calls = BOXES[fault], OTHER_CALLS.get(fault, CALLS)
     bound = audit(fault, box.faulty, calls).epsilon_lower_bound
-    return Measurement(f"{fault}, {calls:,} calls", bound, "", at_least=box.epsilon)
+    name = f"{fault}, {calls:,} calls"
+    if fault in OUT_OF_REACH:
+        return Measurement(name, bound, "", baseline=f"a known miss; the claim is {box.epsilon}")
+    return Measurement(name, bound, "", at_least=box.epsilon)
 
 
 def twin_is_flagged(fault: str) -> bool:

@@ -263,22 +263,30 @@ def test_a_replayed_seed_never_gets_nothing_found(per_query):
 
 
 @pytest.mark.parametrize(
-    ("claim", "answer"),
+    ("claim", "answer", "by_rule"),
     [
-        ({"kind": "minimization"}, lambda query, rng: rng.choice(query.candidates)),
-        ({"kind": "censor", "tops": 4}, lambda query, rng: rng.random() < 0.5),
+        ({"kind": "minimization"}, lambda query, rng: rng.choice(query.candidates), range(6)),
+        (
+            {"kind": "censor", "tops": 4},
+            lambda query, rng: rng.random() < 0.5,
+            [True] + [False] * 5,
+        ),
     ],
 )
-def test_a_replayed_seed_shows_in_how_ties_are_broken(claim, answer):
+def test_a_replayed_seed_shows_in_how_ties_are_broken(claim, answer, by_rule):
     def oracle(sample, rng):
         return partial(answer, rng=rng)
 
     def seeded(sample):
         return oracle(sample, np.random.default_rng(1))
 
+    def deterministic(sample):
+        answers = iter(by_rule)
+        return lambda query: next(answers)
+
     unset = dict.fromkeys(["query_rows", "may_halt_after", "tops"])
     sizes = {"rows": 100, "queries": 6, "tolerance": 0.2, "confidence": 0.95}
-    for target in (oracle, seeded):
+    for target in (oracle, seeded, deterministic):
         with Runner(target, freshness.GAMES, rng=0) as runner:
             replays = freshness.replays_noise(runner, Claim.read(**unset | sizes | claim))
         assert replays == (target is seeded)

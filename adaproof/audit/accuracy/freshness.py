@@ -22,15 +22,22 @@ _ROUND_DENOMINATOR = 10**4
 
 
 def replays_noise(runner: Runner, claim: Claim) -> bool:
-    """Whether new oracles all give the same noisy answers to one query, asked again and again.
-
-    An oracle may be deterministic, as the Ladder is. It then gives one round number every time.
-    """
+    """Whether new oracles all give the same noisy answers to one query, asked again and again."""
     games = runner.repeat(partial(_transcripts, claim), GAMES, chunk=GAMES // 2)
     first, *others = set().union(*games)
     runner.require_answers()
-    answers = {answer for answer in first if not isinstance(answer, Refusal)}
-    return not others and (len(answers) > 1 or not all(map(_is_round, answers)))
+    answers = [answer for answer in first if not isinstance(answer, Refusal)]
+    return not others and _look_noisy(answers, claim.kind)
+
+
+def _look_noisy(answers: list[float], kind: str) -> bool:
+    """An oracle may be deterministic, as the Ladder is. Its answers then follow a plain rule."""
+    steps = np.diff(answers)
+    if kind == "minimization":  # it may rotate among the ties
+        return len(set(steps % _TIED_CANDIDATES)) > 1
+    if kind == "censor":  # its cut may drift past the value
+        return bool(np.count_nonzero(steps) > 1)
+    return len(set(answers)) > 1 or not all(map(_is_round, answers))
 
 
 def _is_round(answer: float) -> bool:

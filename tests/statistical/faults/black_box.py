@@ -76,6 +76,9 @@ def _oracle(name):
 
 
 ABOVE_THRESHOLD = "reference.sparse_vector", makers.above_threshold
+OVERFLOWING = "reference.oracles.exponential", makers.exponential_near_overflow
+GOOD_GUESSES = "reference.oracles.thresholdout", makers.thresholdout_with_good_guesses
+STEEP = "reference.oracles.convex", makers.convex_on_steep_losses
 MU_ONE, ONE_GRADIENT = _gaussian_claim(1), _gaussian_claim(math.sqrt(1 / 2))
 
 BOXES = [
@@ -91,6 +94,9 @@ BOXES = [
     Box("linf-radius-redrawn", *_oracle("linf"), 10, 3, 1),
     Box("exponential-without-factor-2", *_oracle("exponential"), 4, 1, 1),
     Box("exponential-gumbel-sign", *_oracle("exponential"), 4, 1, 1),
+    Box("exponential-weights-underflow", *OVERFLOWING, 10, 1, 1),
+    Box("test-noise-20%-small", *ABOVE_THRESHOLD, 2, 10, 1),
+    Box("tested-noise-released", *GOOD_GUESSES, 10, 1, 1),
     Box("no-threshold-noise", *ABOVE_THRESHOLD, 2, 10, 1),
     Box("no-test-noise", *ABOVE_THRESHOLD, 2, 2, 1),
     Box("threshold-redrawn-for-every-test", *ABOVE_THRESHOLD, 2, 10, 1),
@@ -101,10 +107,8 @@ BOXES = [
     Box("gradient-noise-for-add-or-remove", *_oracle("convex"), 10, 1, *ONE_GRADIENT),
     Box("descent-stops-on-true-loss", *_oracle("convex"), 10, 1, *ONE_GRADIENT),
     Box("pmw-convex-answers-exactly", *_oracle("pmw_convex"), 10, 1, *ONE_GRADIENT),
-    Box(
-        "mean-gradient-clipped-not-each-row",
-        *("reference.oracles.convex", makers.convex_on_steep_losses, 10, 1, *ONE_GRADIENT),
-    ),
+    Box("mean-gradient-clipped-not-each-row", *STEEP, 10, 1, *ONE_GRADIENT),
+    Box("inexact-minimizer", "reference.losses", makers.pmw_convex_on_means, 1024, 1, 1, 1e-6),
 ]
 
 
@@ -127,6 +131,12 @@ MISCALIBRATED = [
     _miscalibrated("exponential-calibrated-without-factor-2", "exponential", 4, 1, 1, candidates=8),
     _miscalibrated(
         "sparse-vector-releases-are-free", "thresholdout", 10, 2, 1, threshold=0.25, updates=1
+    ),
+    _miscalibrated(
+        "pmw-noise-sized-for-fewer-updates",
+        *("pmw", 10, 2, 1, 0, makers.calibrated_pmw),
+        alpha=0.9,
+        domain_size=2,
     ),
     _miscalibrated("add-or-remove-sensitivity", "convex", 10, 1, *MU_ONE, **DESCENT),
     _miscalibrated(

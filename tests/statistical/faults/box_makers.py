@@ -5,6 +5,7 @@ parameters, the noise is just enough for ε = 1, or for the stated μ.
 """
 
 import math
+import sys
 from functools import partial
 
 import numpy as np
@@ -62,6 +63,23 @@ def exponential(module, sample, k, rng, scale=None):
     return answer
 
 
+def exponential_near_overflow(module, sample, k, rng):
+    """The two weights are about the largest that a float can hold."""
+    n = len(sample)
+    oracle = module.ExponentialOracle(sample, k=k, scale=2 / n, rng=rng)
+    edge = -2 / n * math.log(sys.float_info.max)
+
+    def answer(function):
+        gap = function(sample).mean() - 0.45
+        loss = reference.FiniteMinimizationQuery(
+            lambda _, i: edge + (gap if i else -gap), range(2), n=n, sensitivity=1 / n
+        )
+        with np.errstate(all="ignore"):
+            return float(oracle.answer(loss))
+
+    return answer
+
+
 def above_threshold(module, sample, k, rng):
     """Answers 1 if the mean seems above 1/2, and then halts."""
     n = len(sample)
@@ -73,6 +91,13 @@ def thresholdout(module, sample, k, rng, **parameters):
     parameters = parameters or {"threshold": 1 / 4, "scale": 2 / len(sample), "updates": 1}
     training = np.zeros_like(sample)
     return module.ThresholdoutOracle(sample, k=k, training=training, rng=rng, **parameters).answer
+
+
+def thresholdout_with_good_guesses(module, sample, k, rng):
+    """The holdout's value may lie on either side of the training value."""
+    n = len(sample)
+    options = {"training": np.arange(n) % 2, "threshold": 1 / 4, "scale": 2 / n, "updates": 1}
+    return module.ThresholdoutOracle(sample, k=k, rng=rng, **options).answer
 
 
 def median(module, sample, k, rng):
@@ -91,6 +116,10 @@ def pmw(module, sample, k, rng):
     return lambda function: (
         first.pop()(function) if first else float(oracle.estimate @ function(domain))
     )
+
+
+def calibrated_pmw(module, sample, k, rng, **parameters):
+    return module.PMWOracle(sample, k=k, domain=np.arange(2), rng=rng, **parameters).answer
 
 
 def convex(module, sample, k, rng, **parameters):
@@ -117,6 +146,17 @@ def pmw_convex(module, sample, k, rng):
         sample, k=k, domain=np.arange(3), rng=rng, **update, **_two_steps(sample, k)
     )
     return partial(_minimize, reference.ConvexQuery, oracle, len(sample))
+
+
+def pmw_convex_on_means(module, sample, k, rng):
+    """Here the module holds the loss. Only the test can leak, as the solver's noise is vast."""
+    n = len(sample)
+    test = {"threshold": 1 / 64, "scale": 2 / n, "updates": 1, "learning_rate": 1}
+    solver = {"sigma": 1e6, "steps": 2, "step_size": 0.1}
+    oracle = reference.PMWConvexOracle(sample, k=k, domain=np.arange(3), rng=rng, **test, **solver)
+    return lambda function: float(
+        oracle.answer(module.SquaredDistance(lambda rows: function(rows) / 2, n=n, dimension=1))[0]
+    )
 
 
 def _two_steps(sample, k):
