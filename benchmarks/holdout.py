@@ -22,32 +22,40 @@ def measurements() -> Iterator[Measurement]:
 
 
 def scoring_files(kind: str) -> Iterator[Measurement]:
-    seconds = {}
-    for rows, repeats, target in ((MILLION, 3, 3), (10 * MILLION, 2, None)):
-        with TemporaryDirectory() as folder:
-            labels, predictions, ledger = write_files(Path(folder), rows, kind)
-            name, timed = f"{rows:,} rows with {kind} ids", partial(best_seconds, repeats=repeats)
-            seconds[rows] = timed(partial(score_file, predictions, ledger=ledger))
-            reading = sum(timed(partial(pd.read_csv, file)) for file in (labels, predictions))
-            yield against_reading(f"score_file, {name}", seconds[rows], reading, target)
-            if (kind, rows) == ("integer", MILLION):
-                score = ("holdout", "score", predictions, "--ledger", ledger)
-                read = "import pandas, sys; [pandas.read_csv(file) for file in sys.argv[1:]]"
-                yield against_reading(
-                    f"the whole command, {name}",
-                    python_seconds("-m", "adaproof", *score),
-                    python_seconds("-c", read, labels, predictions),
-                )
-    growth = seconds[10 * MILLION] / seconds[MILLION]
-    yield Measurement(f"ten million {kind} ids against one million", growth, "times", at_most=13)
+    with TemporaryDirectory() as one, TemporaryDirectory() as ten:
+        small = write_files(Path(one), MILLION, kind)
+        large = write_files(Path(ten), 10 * MILLION, kind)
+        yield from at_both_sizes(f"score_file, {kind} ids", in_python, small, large)
+        if kind == "integer":
+            yield from at_both_sizes(f"the whole command, {kind} ids", as_commands, small, large)
 
 
-def against_reading(
-    name: str, scoring: float, reading: float, target: int | None = 3
-) -> Measurement:
-    baseline = f"{scoring:.2f} s, against {reading:.2f} s for pandas.read_csv"
-    unit = "times reading both files"
-    return Measurement(name, scoring / reading, unit, at_most=target, baseline=baseline)
+def in_python(labels: str, predictions: str, ledger: str) -> tuple[float, float]:
+    """The seconds to score, and to read both files."""
+    return (
+        best_seconds(partial(score_file, predictions, ledger=ledger), repeats=1),
+        best_seconds(lambda: [pd.read_csv(file) for file in (labels, predictions)], repeats=1),
+    )
+
+
+def as_commands(labels: str, predictions: str, ledger: str) -> tuple[float, float]:
+    score = "-m", "adaproof", "holdout", "score", predictions, "--ledger", ledger
+    read = "-c", "import pandas, sys; list(map(pandas.read_csv, sys.argv[1:]))", labels, predictions
+    return python_seconds(*score, repeats=1), python_seconds(*read, repeats=1)
+
+
+def at_both_sizes(
+    name: str, timings: Callable[..., tuple[float, float]], *files: tuple[str, str, str]
+) -> Iterator[Measurement]:
+    """The sizes take turns, so that a slow spell of the machine falls on both."""
+    small, large = np.median([[timings(*size) for size in files] for _ in range(3)], axis=0)
+    for rows, (scoring, reading), target in (("1e6", small, 3), ("1e7", large, None)):
+        baseline = f"{scoring:.2f} s, against {reading:.2f} s for pandas.read_csv"
+        unit = "times reading both files"
+        yield Measurement(f"{name}, {rows} rows", scoring / reading, unit, target, None, baseline)
+    growth, of_reading = large / small
+    baseline = f"{of_reading:.1f} for pandas.read_csv"
+    yield Measurement(f"{name}, 1e7 against 1e6", growth, "times", at_most=13, baseline=baseline)
 
 
 def write_files(folder: Path, rows: int, kind: str) -> tuple[str, str, str]:

@@ -5,7 +5,9 @@ The ledger records where the labels are and a hash of them, never the labels the
 
 import hashlib
 import os
+import warnings
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -24,7 +26,7 @@ from adaproof.holdout.labels import (
     widened,
 )
 from adaproof.holdout.ledger import Ledger
-from adaproof.holdout.metrics import Metric, TypedBounds, find_metric
+from adaproof.holdout.metrics import TypedBounds, find_metric
 from adaproof.holdout.predictions import as_numbers, prepared, require_classes
 from adaproof.holdout.results import Estimate, Status
 from adaproof.holdout.terms import Request, Terms
@@ -116,20 +118,30 @@ def score_file(
             "Use --metric absolute_error or squared_error, with --bounds"
         )
     known = require_classes(chosen, widened(terms.classes, classes))
-    ids, targets, data = _read_labels(labels or _locate(source, book), source, terms.classes)
+    files = [predictions] if baseline is None else [predictions, baseline]
+    columns = id_column or source.id_column, prediction_column
+    labels = labels or _locate(source, book)
+
+    def read(file: File) -> tuple[Ids, NDArray[Any]]:
+        keys = columns if chosen.reads == "class" else columns[:1]
+        table, place = _read(file, list(columns), list(keys), decimal)
+        ids = Ids(table[columns[0]], place)
+        return ids, prepared(table[columns[1]], chosen, known, positive, place)[ids.order]
+
+    # Parsing, sorting and hashing release the interpreter's lock. Each read changes the warning
+    # filters, which threads share, so they are restored once more at the end.
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(1) as beside:
+        pending = [beside.submit(read, file) for file in files]
+        ids, targets, data = _read_labels(labels, source, terms.classes)
     keeper = Keeper(book, data)
     keeper.admit(chosen)
     if chosen.reads == "number" and terms.classes is not None:
         targets = as_numbers(terms.classes, "class", lambda _: chosen.name)[targets]
 
-    files = [predictions] if baseline is None else [predictions, baseline]
-    columns = id_column or source.id_column, prediction_column
     values = []
-    for file in files:
-        table, place = _read_predictions(file, columns, chosen, decimal)
-        their_ids = Ids(table[columns[0]], place)
+    for file, reading in zip(files, pending, strict=True):
+        their_ids, given = reading.result()
         ids.require_same(their_ids, str(file))
-        given = prepared(table[prediction_column], chosen, known, positive, place)[their_ids.order]
         with np.errstate(all="ignore"):  # a warning about log(0) would reveal a label
             values.append(chosen.per_row(targets, given)[keeper.units.answering_rows])
     return keeper.answer(chosen, values, name or " minus ".join(map(str, files)))
@@ -151,13 +163,6 @@ def _read(
         raise ValueError(f"the options must name different columns, not {', '.join(columns)}")
     table = read_table(file, columns=columns, keys=keys, decimal=decimal)
     return table, lambda position: f"{file}, line {table.index[position]}"
-
-
-def _read_predictions(
-    file: File, columns: tuple[str, str], metric: Metric, decimal: str | None
-) -> tuple[pd.DataFrame, Place]:
-    keys = columns if metric.reads == "class" else columns[:1]
-    return _read(file, list(columns), list(keys), decimal)
 
 
 def _read_labels(

@@ -14,8 +14,8 @@ from adaproof.tables.cells import stripped, typed, whole_if_possible
 from adaproof.tables.columns import find_column
 from adaproof.tables.layout import Record, find_header, records
 
-_TAIL_BYTES = 1 << 20
-_COUNTED_BYTES = 1 << 18
+_TAIL = 1 << 20
+_BLOCK = 1 << 18
 _SAVE_AGAIN = "save it from the spreadsheet as 'CSV UTF-8'"
 
 
@@ -109,15 +109,18 @@ def _parse(
 
 def _body(text: str, delimiter: str, header: Record) -> bytes:
     """The rows, below a header of our own that numbers the columns and fixes the width."""
-    data, start = text.encode(), 0
+    start = 0
     for _ in range(header.last_line):
-        start = data.index(b"\n", start) + 1
+        start = text.index("\n", start) + 1
     # Empty rows at the end are common, and would cost the quick count in `_grid`.
-    tail = data[max(start, len(data) - _TAIL_BYTES) :]
-    filled = len(data) - len(tail) + len(tail.rstrip(f"{delimiter} \n".encode()))
-    end = data.index(b"\n", filled) + 1 if filled > start else start
-    numbers = delimiter.join(map(str, range(header.extent))) + "\n"
-    return b"".join([numbers.encode(), memoryview(data)[start:end]])
+    tail = text[max(start, len(text) - _TAIL) :]
+    filled = len(text) - len(tail) + len(tail.rstrip(f"{delimiter} \n"))
+    end = text.index("\n", filled) + 1 if filled > start else start
+    body = io.BytesIO()
+    body.write(f"{delimiter.join(map(str, range(header.extent)))}\n".encode())
+    for at in range(start, end, _BLOCK):  # each whole copy of a large file is slow
+        body.write(text[at : min(at + _BLOCK, end)].encode())
+    return body.getvalue()
 
 
 def _grid(body: bytes, delimiter: str, header: Record) -> pd.DataFrame:
@@ -141,7 +144,7 @@ def _grid(body: bytes, delimiter: str, header: Record) -> pd.DataFrame:
 
 def _count(body: bytes, character: str) -> int:
     """Several times faster than `bytes.count`, in blocks that stay in the cache."""
-    blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // _COUNTED_BYTES)
+    blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // _BLOCK)
     return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
 
 
@@ -158,7 +161,7 @@ def _cells(
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in body,  # it slows pandas by half
         )
     return grid.set_axis(list(places), axis="columns")
 
