@@ -39,7 +39,8 @@ _floats = click.option(
     "--neighbours",
     type=click.Choice(["one", "all", "replace", "given"]),
     help="Inputs differ by at most 1 in one coordinate, or in all; or one coordinate is "
-    "replaced by any value in --domain; or --pair counts as neighbours, whatever it is.  [default: one]",
+    "replaced by any value in --domain; or --pair counts as neighbours, whatever it is.  "
+    "[default: one]",
 )
 @click.option("--pair", nargs=2, metavar="JSON JSON", help="Use these two inputs alone.")
 @click.option(
