@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adaproof.audit.leaks.events import Curve, Reading, Score, Table, Term, interpolate
 from adaproof.audit.leaks.outputs import Floats, Outputs
@@ -116,7 +117,7 @@ def _piecewise(runs: Runs) -> Score:
         numeric = ~np.isnan(runs.outputs.values[:_PREVIEW, slot])
         # The curve already tells a number from anything else.
         if any(part.size and (part != part[0]).any() for part in (kinds[numeric], kinds[~numeric])):
-            bases += _frequent(f"kind[{slot}]", kinds.astype(float))
+            bases += _frequent(f"kind[{slot}]", *np.unique(kinds.astype(float), return_counts=True))
     return _regress(bases, runs, shrinkage=_PRIOR_RUNS)
 
 
@@ -173,16 +174,16 @@ def _shape(view: str, runs: Runs) -> list[_Basis]:
     seen = _preview(view, runs)
     if not len(seen):
         return []
-    distinct = np.unique(seen)  # or one frequent value would take all the points
+    distinct, counts = np.unique(seen, return_counts=True)
+    # Quantiles of the distinct values, or one frequent value would take all the points.
     curve = _Basis(Curve, view, np.unique(distinct[(_QUANTILES * len(distinct)).astype(int)]))
-    return [curve] if len(distinct) in (1, 2, len(seen)) else [curve, *_frequent(view, seen)]
+    return [curve, *_frequent(view, distinct, counts)] if len(distinct) > 2 else [curve]
 
 
-def _frequent(view: str, seen: Floats) -> list[_Basis]:
-    points, counts = np.unique(seen, return_counts=True)
-    commonest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_INDICATORS])
-    points = points[commonest[(counts[commonest] > 2) & (counts[commonest] < len(seen))]]
-    return [_Basis(Table, view, points)] if len(points) else []
+def _frequent(view: str, distinct: Floats, counts: NDArray[np.intp]) -> list[_Basis]:
+    frequent = np.flatnonzero((counts > 2) & (counts < counts.sum()))
+    commonest = frequent[np.argsort(-counts[frequent], kind="stable")[:_MOST_INDICATORS]]
+    return [_Basis(Table, view, distinct[np.sort(commonest)])] if len(commonest) else []
 
 
 def _regress(bases: Sequence[_Basis], runs: Runs, shrinkage: float) -> Score:
@@ -192,15 +193,15 @@ def _regress(bases: Sequence[_Basis], runs: Runs, shrinkage: float) -> Score:
     ends = np.cumsum([len(basis.points) for basis in bases])
     size = int(ends[-1])
     block = max(1, _BLOCK_CELLS // max(size, runs.outputs.width))
-    products, sums, leads = np.zeros((size, size)), np.zeros(size), np.zeros(size)
+    moments = np.zeros((size + 2, size + 2))
     for start in range(0, len(runs), block):
         part = np.s_[start : start + block]
-        features = np.empty((size, len(runs.signs[part])))
+        rows = np.empty((size + 2, len(runs.signs[part])))
         for basis, end in zip(bases, ends, strict=True):
-            basis.write_features(runs[basis.view][part].T, features[end - len(basis.points) : end])
-        products += features @ features.T
-        sums += features.sum(axis=1)
-        leads += features @ runs.signs[part]
+            basis.write_features(runs[basis.view][part].T, rows[end - len(basis.points) : end])
+        rows[-2], rows[-1] = 1, runs.signs[part]
+        moments += rows @ rows.T
+    products, sums, leads = moments[:size, :size], moments[-2, :size], moments[-1, :size]
     scatter = products - np.outer(sums, sums) / len(runs)
     ridge = shrinkage + 1e-12 * products.diagonal()
     weights = np.linalg.solve(scatter + np.diag(ridge), leads)

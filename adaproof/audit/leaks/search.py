@@ -21,7 +21,8 @@ from adaproof.audit.leaks.sampling import Experiment, Sampler
 _FEWEST_RUNS = 12
 _SURVIVING = 3
 _ENOUGH_FOR_TWO_RACES = 1500
-_ENOUGH_TO_DROP_LEARNERS, _LEARNERS_KEPT = 8000, 2
+# Once it has been assessed and has this many runs, an entrant keeps only so many learners.
+_LEARNERS_KEPT = {3000: 4, 8000: 2}
 _ENOUGH_TO_SETTLE_ON_A_LEARNER = 30_000
 # The privacy loss at which a leak is easy to learn, yet still shaped like the true pair's.
 _LEGIBLE_LOSS = 1.2
@@ -122,10 +123,11 @@ class Search:
             del entrants[_survivors(len(entrants)) :]
 
     def _assess(self, entrant: _Entrant, runs: Runs, stretch: int) -> Assessment:
-        if entrant.assessment is None or len(runs) < _ENOUGH_TO_DROP_LEARNERS:
+        kept = [number for enough, number in _LEARNERS_KEPT.items() if len(runs) >= enough]
+        if entrant.assessment is None or not kept:
             learners = self.learners(runs, entrant.experiment.guessed_scores())
         else:
-            learners = entrant.assessment.learners[:_LEARNERS_KEPT]
+            learners = entrant.assessment.learners[: min(kept)]
         return assess(runs, learners, self.test, stretch)
 
 
