@@ -35,15 +35,20 @@ def measurements() -> Iterator[Measurement]:
 def _warm_plans() -> Iterator[Measurement]:
     fresh = count(1)
 
-    def seconds(**question: Any) -> float:
+    def seconds(repeats: int = 3, **question: Any) -> float:
         # A new confidence each time, so that no cached search or certificate is reused.
-        return best_seconds(lambda: plan(confidence=0.95 + next(fresh) * 1e-7, **question))
+        return best_seconds(lambda: plan(confidence=0.95 + next(fresh) * 1e-7, **question), repeats)
+
+    def slowest_of(questions: list[dict[str, Any]]) -> float:
+        """The questions take turns, so that no slow spell covers every run of one of them."""
+        passes = [[seconds(1, **question) for question in questions] for _ in range(5)]
+        return max(map(min, zip(*passes, strict=True)))
 
     sizes = {k: plan(tolerance=0.05, queries=k).rows for k in _QUERIES}
     note = "the slowest of k = 10 to 1e15"
-    slowest = max(seconds(tolerance=0.05, queries=k) for k in _QUERIES)
+    slowest = slowest_of([{"tolerance": 0.05, "queries": k} for k in _QUERIES])
     yield Measurement("plan() for rows", slowest, "s", at_most=0.25, baseline=note)
-    slowest = max(seconds(rows=rows, queries=k) for k, rows in sizes.items())
+    slowest = slowest_of([{"rows": rows, "queries": k} for k, rows in sizes.items()])
     yield Measurement("plan() for tolerance", slowest, "s", at_most=0.25, baseline=note)
     yield Measurement("plan() for queries", seconds(rows=10**6, tolerance=0.05), "s")
     largest = seconds(tolerance=0.01, queries=10, method="splitting")
