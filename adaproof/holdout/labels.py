@@ -88,7 +88,10 @@ def observed_classes(labels: Any, place: Place) -> list[str]:
 
 def class_codes(values: Any, classes: Sequence[str], what: str, place: Place) -> Codes:
     """The position of each value in `classes`. Letter case counts only where it has to."""
-    codes, distinct = pd.factorize(pd.Series(values).to_numpy(), size_hint=len(classes))
+    cells = pd.Series(values)
+    # pandas heeds the hint only for an array, in which dates and float32 would be spelt otherwise.
+    hinted = cells.to_numpy() if cells.dtype == np.int64 else cells
+    codes, distinct = pd.factorize(hinted, size_hint=len(classes))
     if codes.min(initial=0) < 0:
         require_present(values, what, place)
     exact = {name: code for code, name in enumerate(classes)}

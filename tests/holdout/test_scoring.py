@@ -264,3 +264,12 @@ def test_a_ledger_may_be_under_the_home_folder_but_is_no_folder(data, tmp_path, 
     assert (tmp_path / "test.ledger").is_file()
     with pytest.raises(ValueError, match="is a folder"):
         Holdout(*data, queries=20, ledger=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [pd.to_datetime(["2020-01-01", "2021-01-01"] * 300), np.array([0.1, 0.2] * 300, np.float32)],
+    ids=["dates", "float32"],
+)
+def test_labels_of_any_type_match_themselves(labels, ledger, noiseless):
+    assert Holdout(None, labels, queries=5, ledger=ledger).score(labels).value == pytest.approx(1)
