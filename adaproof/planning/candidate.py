@@ -1,10 +1,12 @@
 """A candidate is one theorem applied to one oracle. The planner tunes each and keeps the best."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from adaproof.bounds.bisection import least_count
 from adaproof.bounds.theorem import ConditionError
 from adaproof.catalogue import OWN_METHODS, find_oracle
 
@@ -35,6 +37,17 @@ class TunedOracle:
             return self.holds(n)
         except ConditionError:
             return False
+
+    def least_rows(self) -> int | None:
+        """An n at which the certificate holds, while it fails one unit below."""
+        guess = max(math.ceil(self.estimate / self.unit), 1)
+        units = least_count(
+            lambda units: self.certifies(units * self.unit),
+            limit=10 * guess,
+            start=guess,
+            step=max(guess >> 34, 1),  # an estimate has about ten good digits
+        )
+        return units and units * self.unit
 
 
 Tuner: TypeAlias = Callable[[Fraction, int], TunedOracle]

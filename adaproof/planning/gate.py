@@ -1,7 +1,6 @@
 """Plan a gate: the rows that show a gain in accuracy, or the gain that given rows can show."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_FLOOR, Context, Decimal
@@ -18,6 +17,7 @@ from adaproof._text import (
     pluralize,
     wrap,
 )
+from adaproof.bounds.bisection import least_count
 from adaproof.catalogue.references import software
 from adaproof.errors import NoGuaranteeError
 from adaproof.intervals.binomial import Level, log_of
@@ -244,9 +244,5 @@ def rows_for_gain(gain: float, level: Level, disagreement: float, power: float) 
     def suffice(rows: int) -> bool:
         return SignTest(rows, disagreement, log_level).power(gain) >= power
 
-    low, high = 0, min(math.ceil(-log_level * disagreement / gain**2), MAX_ROWS)
-    while not suffice(high):
-        if high == MAX_ROWS:
-            return None
-        low, high = high, min(2 * high, MAX_ROWS)
-    return bisect_left(range(high), True, low, key=suffice)
+    guess = math.ceil(-log_level * disagreement / gain**2)
+    return least_count(suffice, limit=MAX_ROWS, start=guess, step=guess)

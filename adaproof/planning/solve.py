@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from adaproof._text import round_up
 from adaproof.bounds.reading import Read, results_read
 from adaproof.catalogue import MAX_QUERIES
-from adaproof.planning.candidate import UNREACHABLE, Candidate, Parameters, TunedOracle
+from adaproof.planning.candidate import UNREACHABLE, Candidate, Parameters
 from adaproof.planning.spec import MIN_TOLERANCE, QuerySpec
 
 # How far to back off from a float's answer, in turn, until the certificate holds.
@@ -133,7 +133,7 @@ def _certify(candidate: Candidate, problem: Problem, guessed: float) -> Solution
     for alpha, k in _near(problem, guessed):
         with results_read() as read:
             tuned = candidate.tune(alpha, k)
-            rows = least_rows(tuned) if problem.rows is None else problem.rows
+            rows = tuned.least_rows() if problem.rows is None else problem.rows
             if rows is not None and (problem.rows is None or tuned.certifies(rows)):
                 return Solution(candidate, rows, alpha, k, tuned.parameters(rows), frozenset(read))
     return None
@@ -151,20 +151,3 @@ def _near(problem: Problem, guessed: float) -> list[tuple[Fraction, int]]:
     widths = [just_below, *(guessed * (1 + retreat) for retreat in _RETREATS)]
     rounded = dict.fromkeys(max(round_up(width), problem.min_tolerance) for width in widths)
     return [(alpha, problem.k) for alpha in rounded if alpha < problem.spec.trivial_tolerance]
-
-
-def least_rows(tuned: TunedOracle) -> int | None:
-    """An n at which the certificate holds, while it fails one unit below."""
-    holds = cache(lambda units: units > 0 and tuned.certifies(units * tuned.unit))
-    start = max(math.ceil(tuned.estimate / tuned.unit), 1)
-    low, high, step = start - 1, start, max(start >> 34, 1)
-    while not holds(high):
-        if high > 2 * start + 2:
-            return None
-        low, high, step = high, high + step, 8 * step
-    while holds(low):
-        low, high, step = max(low - step, 0), low, 8 * step
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if holds(middle) else (middle, high)
-    return high * tuned.unit

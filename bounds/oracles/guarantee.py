@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, Protocol
 
+from adaproof.bounds.bisection import least_count
 from adaproof.bounds.privacy import Budget
 from adaproof.bounds.privacy.arguments import positive
 from adaproof.bounds.theorem import Input, Theorem
 
-_MOST_ROWS = 10**30
+_MAX_ROWS = 2**100  # just over 1e30
 
 
 class Accuracy(Protocol):
@@ -117,15 +118,10 @@ def least_rows(
         accuracy = calibrate(n).accuracy
         return (accuracy.mean() if beta is None else accuracy.tail(beta)) <= target
 
-    low, high = 0, 1
-    while not enough(high):
-        if high >= _MOST_ROWS:
-            raise ValueError(
-                f"no number of rows up to 1e30 reaches alpha = {alpha} with these settings: "
-                "part of this oracle's error, or its chance of a halt, does not fall with the rows"
-            )
-        low, high = high, 32 * high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if enough(middle) else (middle, high)
-    return high
+    rows = least_count(enough, limit=_MAX_ROWS)
+    if rows is None:
+        raise ValueError(
+            f"no number of rows up to 1e30 reaches alpha = {alpha} with these settings: "
+            "part of this oracle's error, or its chance of a halt, does not fall with the rows"
+        )
+    return rows

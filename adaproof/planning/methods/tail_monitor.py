@@ -17,7 +17,6 @@ from adaproof.planning.candidate import INFEASIBLE, UNREACHABLE, Candidate, Para
 from adaproof.planning.methods.noise import Free, NoiseBound
 from adaproof.planning.methods.private_oracles import SizedOracle, private_oracles
 from adaproof.planning.optimize import argmin, gaussian_delta
-from adaproof.planning.solve import least_rows
 from adaproof.planning.spec import QuerySpec
 
 _MAX_MU = 30.0
@@ -147,7 +146,7 @@ def size_oracle(
     assert oracle.sizing is not None
     tuned = {each: _tuned(spec, oracle, each, alpha, k) for each in oracle.sizing.accountings}
     accounting = min(tuned, key=lambda each: tuned[each].estimate)
-    n = rows or least_rows(tuned[accounting]) or MAX_ROWS
+    n = rows or tuned[accounting].least_rows() or MAX_ROWS
     spend, target = _split(spec, oracle, accounting, alpha)
     sized, error = _at_spend(spec, oracle, accounting, k, spend, target)
     if noise is not None:  # every noise here is inversely proportional to the spend
