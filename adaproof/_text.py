@@ -4,12 +4,13 @@ import math
 import re
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from typing import Literal
 
 WIDTH = 88
 SCREEN_WIDTH, SCREEN_HEIGHT = 80, 24
+_SMALLEST_FLOAT_LEVEL = Decimal("1e-300")
 
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f"  # control codes, other than the tab and the line feed
@@ -57,6 +58,35 @@ def float_below(value: Fraction) -> float:
     """
     near = float(value)
     return near if as_decimal(near) <= value else math.nextafter(near, -math.inf)
+
+
+def round_level(level: Decimal, digits: int, rounding: Literal["up", "down"] = "down") -> Decimal:
+    """Round the level of a test to `digits` significant digits, however small it is.
+
+    >>> round_level(Decimal("6.6666e-2000000"), 3)
+    Decimal('6.66E-2000000')
+    """
+    direction = ROUND_CEILING if rounding == "up" else ROUND_FLOOR
+    return Context(digits, direction, Emin=MIN_EMIN).normalize(level)
+
+
+def level_below(level: Decimal) -> float | Decimal:
+    """A float that prints as at most `level`. Below 1e-300, where floats underflow, `level` itself.
+
+    >>> level_below(Decimal("0.09999999999999999999")), level_below(Decimal("1e-400"))
+    (0.09999999999999999, Decimal('1E-400'))
+    """
+    return float_below(Fraction(level)) if level >= _SMALLEST_FLOAT_LEVEL else level
+
+
+def format_level(level: float | Decimal, rounding: Literal["up", "down"] = "down") -> str:
+    """Write four significant digits of a level.
+
+    >>> format_level(1 / 60), format_level(1 / 60, "up"), format_level(Decimal("1.5e-400"))
+    ('0.01666', '0.01667', '1.5e-400')
+    """
+    rounded = round_level(Decimal(str(level)), 4, rounding)
+    return format(rounded, "f" if rounded.adjusted() >= -4 else "e")
 
 
 def format_number(value: Fraction | float, digits: int = 12) -> str:
