@@ -86,6 +86,20 @@ def read_number(
     )
 
 
+def require_plain(name: str, value: Any, low: float, high: float, *, whole: bool = False) -> None:
+    """Check a field that is kept as given, to be stored as JSON or pasted as code.
+
+    >>> require_plain("times", "4", 1, 10, whole=True)
+    Traceback (most recent call last):
+    ValueError: times must be a whole number, of type int, not '4'
+    """
+    if type(value) not in ((int,) if whole else (int, float)):
+        expected = "a whole number, of type int" if whole else "a number, of type int or float"
+        raise ValueError(f"{name} must be {expected}, not {value!r}")
+    if not low <= value <= high:  # a search makes many such fields, and exact reading is slow
+        read_number(value, name, low, high)
+
+
 def read_positive(value: Number, name: str) -> Fraction:
     """Return a scale, such as a noise or a radius: a number from 1e-30 to 1e30."""
     number = exact(value, name)

@@ -39,6 +39,11 @@ def round_down(value: Fraction | float, digits: int = 6) -> Fraction:
     return Fraction(_to_digits(value, digits, ROUND_FLOOR))
 
 
+def round_nearest(value: float, digits: int) -> float:
+    """Round to `digits` significant digits, for a figure that is no bound."""
+    return float(f"{value:.{digits}g}")
+
+
 def as_decimal(value: float) -> Fraction:
     """The decimal that a float prints as, which is what a reader will copy."""
     return Fraction(repr(float(value)))
@@ -98,6 +103,16 @@ def format_number(value: Fraction | float, digits: int = 12) -> str:
     exact = as_decimal(value) if isinstance(value, float) else Fraction(value)
     number = _to_digits(exact, digits, ROUND_CEILING).normalize(Context(digits))
     return format(number, "f" if -7 < number.adjusted() < 15 else "e")
+
+
+def format_lower_bound(value: float, digits: int = 3) -> str:
+    """Write a number, which may be infinite, rounded down to `digits` significant digits.
+
+    >>> [format_lower_bound(bound) for bound in (0.2499, 0.3, math.inf)]
+    ['0.249', '0.3', 'inf']
+    """
+    rounded = float(round_down(as_decimal(value), digits)) if math.isfinite(value) else value
+    return f"{rounded:.{digits}g}"
 
 
 def format_fixed(value: float, places: int, rounding: Literal["up", "down", "nearest"]) -> str:

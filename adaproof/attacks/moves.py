@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from adaproof._checks import require_plain
 from adaproof.attacks.query_kinds import Statistical, Table
 from adaproof.reference.queries import Query
 
@@ -15,14 +16,6 @@ READABLE_BITS = 48
 MAX_TIMES = 10**9
 
 Asking: TypeAlias = Generator[Query, float, None]
-
-
-def require_plain(name: str, value: Any, low: float, high: float, *, whole: bool = False) -> None:
-    """Check a field of an adversary. It must be a plain number, to be stored and pasted."""
-    types = (int,) if whole else (int, float)
-    if type(value) not in types or not low <= value <= high:
-        noun = "a whole number" if whole else "a number"
-        raise ValueError(f"{name} must be {noun} from {low:,} to {high:,}, not {value!r}")
 
 
 def short_repr(instance: Any) -> str:

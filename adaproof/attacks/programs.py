@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from adaproof._checks import require_plain
 from adaproof.attacks.moves import (
     MOVES,
     Combine,
@@ -22,7 +23,6 @@ from adaproof.attacks.moves import (
     Repeat,
     Spend,
     Threshold,
-    require_plain,
     short_repr,
 )
 from adaproof.attacks.query_kinds import KINDS, Statistical

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
+from adaproof._checks import require_plain
 from adaproof.attacks import honest, membership, voting
 from adaproof.attacks.moves import (
     MAX_TIMES,
@@ -18,7 +19,6 @@ from adaproof.attacks.moves import (
     Repeat,
     Spend,
     Threshold,
-    require_plain,
 )
 from adaproof.attacks.programs import MAX_SEARCHED_DOMAIN, Program
 from adaproof.attacks.query_kinds import Statistical

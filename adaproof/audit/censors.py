@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from adaproof.attacks.moves import require_plain
+from adaproof._checks import require_plain
 from adaproof.bench.game import AccuracyClaim, Outcome
 from adaproof.bench.targets import LoadedTarget, Refusal, TargetError, unwrapped
 from adaproof.reference.censor import Verdict

@@ -18,8 +18,8 @@ from threadpoolctl import threadpool_limits
 
 from adaproof._checks import Number, read_count, read_number
 from adaproof._text import printable_line
-from adaproof.bench.guard import Chunk, Guard, Result, Work
 from adaproof.bench.targets import Tally, TargetError, TargetLike, as_target
+from adaproof.bench.watchdog import Chunk, Result, Watchdog, Work
 from adaproof.errors import require_extra
 from adaproof.parallel import Progress, chunk_sizes, in_new_processes, workers
 from adaproof.reference.randomness import Seed
@@ -68,7 +68,7 @@ class Runner:
         self._in_workers = not self._cluster and (self._jobs > 1 or self.target.isolated)
         timeout = options.get("timeout", TIMEOUT_SECONDS)
         timeout = read_number(timeout, "timeout", 0, _LONGEST_TIMEOUT, open_low=True)
-        self._guard = Guard(
+        self._watchdog = Watchdog(
             self.target, float(timeout), options.get("ignore_prints", False), self._in_workers
         )
         self._deaths: tuple[type[Exception], ...] = (BrokenProcessPool,)
@@ -100,7 +100,7 @@ class Runner:
         """As `map`, but a task that takes more seconds than its allowance only loses its result."""
         streams = self.rng.spawn(len(tasks))
         calls = (
-            delayed(self._guard.run)(work, size, stream, min(seconds, self.seconds_left))
+            delayed(self._watchdog.run)(work, size, stream, min(seconds, self.seconds_left))
             for (work, size), stream, seconds in zip(tasks, streams, allowances, strict=True)
         )
         chunks = self._parallel()(calls)
@@ -116,7 +116,7 @@ class Runner:
         except self._deaths:
             raise TargetError(
                 "the target ended the process that ran it: it exited or crashed, or it hung in "
-                f"compiled code for more than {self._guard.timeout:g} seconds (see --timeout)"
+                f"compiled code for more than {self._watchdog.timeout:g} seconds (see --timeout)"
             ) from None
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of unfinished tasks
@@ -129,9 +129,9 @@ class Runner:
         """
         if not self.target.isolated or self._cluster:
             return []
-        guard = replace(self._guard, reseeds=False)
+        watchdog = replace(self._watchdog, reseeds=False)
         chunks = in_new_processes(
-            [partial(guard.run, work, size, rng, self.seconds_left) for rng in self.rng.spawn(2)]
+            [partial(watchdog.run, work, size, rng, self.seconds_left) for rng in self.rng.spawn(2)]
         )
         for chunk in chunks:
             self._record(chunk, size)

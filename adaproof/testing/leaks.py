@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from adaproof.attacks.moves import Memory, Negate, Repeat, Spend, require_plain, short_repr
+from adaproof._checks import require_plain
+from adaproof.attacks.moves import Memory, Negate, Repeat, Spend, short_repr
 from adaproof.attacks.programs import Program
 from adaproof.attacks.query_kinds import KINDS, Statistical
 from adaproof.audit.privacy.event_search import FinalTest, best_event

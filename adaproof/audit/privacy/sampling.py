@@ -17,10 +17,10 @@ from scipy.special import gammaln
 
 from adaproof.audit.privacy.output_events import Event, Score, Views
 from adaproof.audit.privacy.outputs import Floats, Outputs, join, whole_numbers
-from adaproof.bench.guard import Chunk
 from adaproof.bench.runner import Runner
 from adaproof.bench.targets import LoadedTarget, TargetError
 from adaproof.bench.verdict import epsilon_lower_bound
+from adaproof.bench.watchdog import Chunk
 from adaproof.intervals.binomial import clopper_pearson_lower
 from adaproof.parallel import chunk_sizes
 

@@ -51,7 +51,7 @@ class Chunk:
 
 
 @dataclass(frozen=True)
-class Guard:
+class Watchdog:
     """The limits within which a target runs."""
 
     target: Target
