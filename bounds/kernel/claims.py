@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
 
 import sympy
@@ -108,7 +108,7 @@ class Claim:
         """The smaller side and the larger."""
         return (self.right, self.left) if ">" in self.relation else (self.left, self.right)
 
-    @property
+    @cached_property
     def margin(self) -> Expr:
         small, large = self.sides
         return large - small
@@ -118,7 +118,7 @@ class Claim:
         """The signs of the margin for which the claim is true."""
         return frozenset({"=": [0], "<": [1], ">": [1]}.get(self.relation, [0, 1]))
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[Expr]:
         return frozenset(self.left.free_symbols | self.right.free_symbols)
 

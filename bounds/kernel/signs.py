@@ -12,7 +12,14 @@ from adaproof.bounds.kernel.balls import UndefinedError, possible_signs
 from adaproof.bounds.kernel.claims import BINDERS, Claim, domain, ge, le
 from adaproof.bounds.kernel.functions import Ceil, Expr, Floor, Greatest, Least, Log2
 from adaproof.bounds.kernel.rounding import refine
-from adaproof.bounds.kernel.terms import as_fraction, expanded, factored, monomials, nesting
+from adaproof.bounds.kernel.terms import (
+    as_fraction,
+    expanded,
+    factored,
+    free_symbols,
+    monomials,
+    nesting,
+)
 
 Signs: TypeAlias = frozenset[int]
 ANY, POSITIVE, ZERO = frozenset({-1, 0, 1}), frozenset({1}), frozenset({0})
@@ -88,7 +95,7 @@ class Known:
     def _by_form(self, term: Expr, depth: int) -> Signs:
         if term.is_Symbol:
             return POSITIVE if term.is_positive else NONNEGATIVE if term.is_nonnegative else ANY
-        if not term.free_symbols:
+        if not free_symbols(term):
             try:
                 return possible_signs(refine(term, {}, lambda at: len(possible_signs(at)) == 1))
             except UndefinedError:
@@ -154,11 +161,11 @@ class Known:
 
     def _margins(self, term: Expr) -> Iterator[tuple[Expr, Signs]]:
         for claim in (*self.claims, *elementary(term, self.shows)):
-            if not claim.symbols.isdisjoint(term.free_symbols):
+            if not claim.symbols.isdisjoint(free_symbols(term)):
                 margin = self.normal(claim.margin)
                 yield margin, claim.signs
                 top, bottom = as_fraction(margin)
-                if bottom.free_symbols and self.signs(bottom, -1) == POSITIVE:
+                if free_symbols(bottom) and self.signs(bottom, -1) == POSITIVE:
                     yield top, claim.signs
 
     def normal(self, term: Expr) -> Expr:

@@ -21,6 +21,8 @@ def factored(term: Expr) -> Expr:
 @cache
 def expanded(term: Expr) -> Expr:
     """Multiply out. The arguments of the kernel's own functions can be long, so they are masked."""
+    if term.is_Add:  # sums share most of their summands, which are then in the cache
+        return sympy.Add(*map(expanded, term.args))
     masks = {call: _mask(call) for call in subterms(term) if isinstance(call, Inert)}
     return sympy.expand(term.xreplace(masks)).xreplace({mask: call for call, mask in masks.items()})
 
@@ -37,14 +39,26 @@ def subterms(term: Expr) -> frozenset[Expr]:
 
 
 @cache
+def free_symbols(term: Expr) -> frozenset[Expr]:
+    return frozenset(term.free_symbols)
+
+
+@cache
 def monomials(term: Expr) -> dict[Expr, Expr]:
     """Write `term` as a sum of numbers times products, and map each product to its number."""
     parts: dict[Expr, Expr] = {}
     for summand in sympy.Add.make_args(expanded(term)):
-        number, product = summand.as_independent(*summand.free_symbols, as_Add=False)
-        number, product = (number, product) if summand.free_symbols else (summand, sympy.S.One)
+        number, product = _number_and_product(summand)
         parts[product] = parts.get(product, 0) + number
     return parts
+
+
+@cache
+def _number_and_product(summand: Expr) -> tuple[Expr, Expr]:
+    if not summand.free_symbols:
+        return summand, sympy.S.One
+    number, product = summand.as_independent(*summand.free_symbols, as_Add=False)
+    return number, product
 
 
 @cache

@@ -116,8 +116,13 @@ def _handwritten() -> Mapping[str, str]:
 
 
 def _mentioned(theorem: "Theorem", texts: Iterable[str]) -> list[str]:
-    used = set(re.findall(rf"\b{module_name(theorem)}\.(\w+)", "\n".join(texts)))
-    return [name for name in theorem.formulas if name in used]
+    used = set().union(*map(_qualified_names, texts))
+    return [name for name in theorem.formulas if f"{module_name(theorem)}.{name}" in used]
+
+
+@cache
+def _qualified_names(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\b(?=(\w+\.\w+))", text))
 
 
 def _definition(name: str, symbols: set[Expr], sort: str, parts: list[str]) -> str:
