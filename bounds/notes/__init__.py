@@ -3,7 +3,7 @@
 Only the text from a marker to the next `<!-- end -->` is rewritten. `<!-- derivation: NAME -->`
 takes a theorem's statement and says how it is checked. `<!-- steps -->`, which is added if it is
 missing, takes the steps of the note's theorems. `<!-- index -->`, `<!-- table -->` and
-`<!-- map -->` take the lists of all theorems.
+`<!-- map -->` take the lists of theorems, and the pictures of their uses.
 """
 
 import re
@@ -22,7 +22,7 @@ def refreshed(text: str) -> str:
     if theorems and "<!-- steps -->" not in text:
         text += "\n<!-- steps -->\n<!-- end -->\n"
     note = Note(theorems)
-    writers = {"steps": note.steps, "index": lists.index, "table": lists.table, "map": lists.uses}
+    writers = {"steps": note.steps, "index": lists.index, "table": lists.table, "map": lists.maps}
 
     def region(match: re.Match[str]) -> str:
         blocks = note.statement(find(match["name"])) if match["name"] else writers[match["list"]]()

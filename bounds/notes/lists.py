@@ -1,4 +1,4 @@
-"""The lists of all theorems: the index, the table from the paper to the code, and the map."""
+"""The generated lists: the index of theorems, the table from the paper to the code, and the map."""
 
 from collections.abc import Iterator
 
@@ -14,24 +14,24 @@ from adaproof.bounds.theorem import Theorem
 def index() -> Iterator[str]:
     for family, theorems in families().items():
         yield f"### {family_title(family)}"
-        yield "\n".join(
-            f"- {note_link(theorem)}: {_title(theorem.title)}."
-            + " **Rocq.**" * bool(standing.formal_theorems(theorem))
-            for theorem in theorems
-        )
+        yield "\n".join(map(_entry, theorems))
+
+
+def _entry(theorem: Theorem) -> str:
+    entry = f"- {note_link(theorem)}: {_title(theorem.title)}."
+    if standing.formal_theorems(theorem):
+        entry += " **Rocq.**"
+    used = [*map(note_link, theorem.proof.used)]
+    used += [f"{note_link(other)} (in prose)" for other in invoked(theorem)]
+    return f"{entry} Uses {listed(used)}." if used else entry
 
 
 def table() -> Iterator[str]:
     """Two columns, since more would not fit on a phone."""
     header = ["| Statement | Subject and links |", "|---|---|"]
-    theorems = catalogue().values()
-    covering = {heading: theorem for theorem in theorems for heading in theorem.covers}
-    others = [theorem for theorem in theorems if STATEMENTS.keys().isdisjoint(theorem.covers)]
-    yield "## The paper and the lecture"
+    covering = {heading: theorem for theorem in catalogue().values() for heading in theorem.covers}
     rows = (_row(heading, own, covering.get(heading)) for heading, own in STATEMENTS.items())
     yield "\n".join([*header, *rows])
-    yield "## Further theorems"
-    yield "\n".join([*header, *(_row(theorem.heading, None, theorem) for theorem in others)])
 
 
 def _row(heading: str, own: Statement | None, theorem: Theorem | None) -> str:
@@ -55,18 +55,8 @@ def _title(text: str) -> str:
     return typeset_sentence(text, frame="$`{}`$")
 
 
-def uses() -> Iterator[str]:
-    for family, theorems in families().items():
+def maps() -> Iterator[str]:
+    for family in families():
         title = family_title(family)
         yield f"## {title}"
-        yield f"![{title}: which theorem uses which, as listed below](map_{family}.svg)"
-        users = [theorem for theorem in theorems if _used(theorem)]
-        items = [f"- {note_link(theorem)} uses {listed(_used(theorem))}." for theorem in users]
-        if alone := [note_link(theorem) for theorem in theorems if theorem not in users]:
-            items.append(f"- No other derivation is used by {listed(alone)}.")
-        yield "\n".join(items)
-
-
-def _used(theorem: Theorem) -> list[str]:
-    used = [*map(note_link, theorem.proof.used)]
-    return used + [f"{note_link(other)} (in prose)" for other in invoked(theorem)]
+        yield f"![{title}: which theorem uses which, as the index says](map_{family}.svg)"

@@ -127,7 +127,7 @@ def test_the_map_has_an_arrow_for_each_use():
     uses = sum(len(each.proof.used) + len(invoked(each)) for each in catalogue().values())
     assert "".join(pictures().values()).count("l-6 -3v6z") == uses
     assert [other.name for other in invoked(find("3.2"))] == ["2.7"]
-    assert "[Theorem 3.9](theorem_3_9.md) uses [Theorem 3.2]" in NOTES["map.md"]
+    assert re.search(r"\n- \[Theorem 3\.9\].* Uses \[Theorem 3\.2\]", NOTES["README.md"])
 
 
 @pytest.mark.slow
