@@ -5,8 +5,8 @@ import pytest
 
 from adaproof.bounds.catalogue import catalogue
 from adaproof.lessons import build_course, check_answer, lessons
-from adaproof.lessons.plain_text import as_text
 from adaproof.lessons.running import Cell, run_cells
+from adaproof.lessons.terminal import as_text
 
 
 def rounding(step):
