@@ -23,6 +23,7 @@ from adaproof.reference.queries import (
     StatisticalQuery,
     WholeSampleQuery,
 )
+from adaproof.reference.randomness import Seed
 from adaproof.reference.samples import Counts, Rows, Sample, take
 
 # Single-precision models round differently from one batch size to the next.
@@ -34,7 +35,7 @@ _COPIES = 7  # of a made-up row
 _PASS_EXAMPLES = "If it only needs real rows to run, pass examples= to study.oracle"
 
 
-def dry_run(query: Query, examples: Sample, rng: np.random.Generator) -> None:
+def dry_run(query: Query, examples: Sample, rng: Seed = None) -> None:
     """Raise `ValueError` if `query` misbehaves on the example rows, of which there may be none."""
     if isinstance(query, StatisticalQuery):
         if len(examples):
@@ -49,6 +50,7 @@ def dry_run(query: Query, examples: Sample, rng: np.random.Generator) -> None:
             elif not query.declares_default:
                 _run(loss, as_rows(examples), (len(examples),))
     if isinstance(query, WholeSampleQuery) and query.n <= _MAX_ROWS_RESAMPLED:
+        rng = np.random.default_rng(rng)
         for function in _functions_of_the_sample(query):
             if len(examples):
                 _try_on_samples(query, function, examples, rng)

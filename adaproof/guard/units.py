@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 Positions: TypeAlias = NDArray[np.intp]
 Values: TypeAlias = NDArray[np.float64]
 
+MAX_SEED = 2**32 - 1  # of a `UnitOrder`
+
 
 class Units:
     """The positions of some `rows`, and the unit of each. By default each row is a unit."""

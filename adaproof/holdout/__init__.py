@@ -9,7 +9,7 @@ from adaproof.holdout.files import (
     rebind_ledger,
     score_file,
 )
-from adaproof.holdout.guarded import Holdout
+from adaproof.holdout.in_memory import Holdout
 from adaproof.holdout.results import (
     Confirmation,
     Estimate,
@@ -20,7 +20,7 @@ from adaproof.holdout.results import (
     SealedStatus,
     Status,
 )
-from adaproof.holdout.scorer import SearchStopped
+from adaproof.holdout.scikit_learn import SearchStopped
 from adaproof.holdout.status import read_status
 
 __all__ = [

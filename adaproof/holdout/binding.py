@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from adaproof.guard.units import Positions, UnitOrder, Units
 from adaproof.holdout.fingerprints import Fingerprint
-from adaproof.holdout.header import LedgerHeader, Pile
 from adaproof.holdout.labels import Codes
-from adaproof.holdout.ledger import Draft, Event, Ledger
+from adaproof.holdout.ledger import Draft, Event, Ledger, LedgerHeader
 from adaproof.holdout.results import one_line
 
 _RECOGNISED = "the data matched its fingerprint of format 1"
@@ -57,14 +55,6 @@ class HoldoutData:
     def rebinding(self, source: dict[str, Any] | None, reason: str) -> Draft:
         return "rebinding", {"fingerprint": self.stored(), "source": source, "reason": reason}
 
-    def new_ledger(
-        self, path: Path, source: dict[str, Any] | None, seed: int, piles: list[Pile]
-    ) -> Ledger:
-        header = LedgerHeader(
-            self.stored(), self.rows, self.group_count, self.classes, source, seed, piles
-        )
-        return Ledger.create(path, header.to_json())
-
     def count_positives(self, units: Units) -> int:
         """The number of rows of the second class among `units`, if they suit a plan for AUC."""
         if self.groups is not None:
@@ -82,11 +72,15 @@ class HoldoutData:
 
 
 class OpenLedger:
-    """A ledger together with its rows, which the caller has checked by `belongs_to`."""
+    """A ledger together with its rows, which the caller has checked by `belongs_to`.
 
-    def __init__(self, ledger: Ledger, header: LedgerHeader, data: HoldoutData) -> None:
-        self.ledger, self.header, self.data = ledger, header, data
-        self.order = data.order(header.order_seed)
+    `examples` are the units that were never secret, on which functions are tried first.
+    """
+
+    def __init__(self, ledger: Ledger, data: HoldoutData) -> None:
+        self.ledger, self.header, self.data = ledger, ledger.header, data
+        self.order = data.order(self.header.order_seed)
+        self.examples = self.order.units(0, self.header.open_units)
 
     def record(self, decide: Callable[[tuple[Event, ...]], Sequence[Draft]]) -> tuple[Event, ...]:
         """As `Ledger.append`, unless another process has tied the ledger to other data."""
@@ -96,7 +90,7 @@ class OpenLedger:
             if isinstance(header.fingerprint, str):  # while the old fingerprint still matches
                 return [self.data.rebinding(header.source, _RECOGNISED), *decide(events)]
             if self.data.changed_parts(header.fingerprint):
-                raise other_data(self.ledger, header, header.rows)
+                raise other_data(self.ledger, header.rows)
             return decide(events)
 
         return self.ledger.append(checked)
@@ -106,7 +100,7 @@ def rebind(ledger: Ledger, data: HoldoutData, source: dict[str, Any] | None, rea
     """Record that `data` is the ledger's holdout, on the user's word. What is spent stays spent."""
     if not isinstance(reason, str) or not reason.strip():
         raise ValueError("give a reason, for the ledger's history, why the data no longer matches")
-    header = LedgerHeader.of(ledger)
+    header = ledger.header
     changed = [] if isinstance(header.fingerprint, str) else data.changed_parts(header.fingerprint)
     # Rows in another order would move between the piles, or into a block that was used.
     if data.rows != header.rows:
@@ -126,19 +120,18 @@ def rebind(ledger: Ledger, data: HoldoutData, source: dict[str, Any] | None, rea
 
 def _breaks_plan_for_auc(data: HoldoutData, header: LedgerHeader, changed: list[str]) -> bool:
     """In format 1, the only sign of other labels is a rarer class that is too small."""
-    plan = header.pile("noisy").plan
-    if not plan or not plan["auc_tolerance"]:
+    if not header.plan.get("auc_tolerance"):
         return False
     if "labels" in changed:
         return True
-    units = data.order(header.order_seed).units(header.pile("examples").units)
+    units = data.order(header.order_seed).units(header.open_units)
     positives = data.count_positives(units)
-    return bool(min(positives, len(units) - positives) < plan["parameters"]["rows"])
+    return bool(min(positives, len(units) - positives) < header.plan["parameters"]["rows"])
 
 
-def wrong_kind(ledger: Ledger, header: LedgerHeader, action: str) -> ValueError:
+def wrong_kind(ledger: Ledger, action: str) -> ValueError:
     """The error for an action or an option that belongs to the other kind of ledger."""
-    if header.is_sealed:
+    if ledger.header.is_sealed:
         return ValueError(
             f"{action} is for a noisy ledger, and {ledger.path} has open and sealed rows. "
             "Use explore, gate and confirm"
@@ -149,9 +142,9 @@ def wrong_kind(ledger: Ledger, header: LedgerHeader, action: str) -> ValueError:
     )
 
 
-def other_data(ledger: Ledger, header: LedgerHeader, rows: int) -> ValueError:
+def other_data(ledger: Ledger, rows: int) -> ValueError:
     """The error for rows that are not the ledger's. It does not say where they differ."""
-    start = f"the ledger {ledger.path} belongs to other data"
+    header, start = ledger.header, f"the ledger {ledger.path} belongs to other data"
     if rows != header.rows:
         return ValueError(
             f"{start}: it has {header.rows:,} rows, not {rows:,}. Use the data that it was created "

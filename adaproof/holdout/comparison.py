@@ -19,7 +19,7 @@ from adaproof._text import (
     pluralize,
     wrap,
 )
-from adaproof.guard.units import Positions, UnitOrder
+from adaproof.guard.units import MAX_SEED, Positions, UnitOrder
 from adaproof.holdout import inference
 from adaproof.holdout.labelled_file import LabelledFile, Source
 from adaproof.holdout.labels import declared_classes
@@ -211,8 +211,8 @@ def compare(
 
 def _seed(rng: Seed) -> int:
     if isinstance(rng, np.random.Generator | np.random.SeedSequence | None):
-        return int(np.random.default_rng(rng).integers(2**32))
-    return read_count(rng, "the seed", least=0, most=2**32 - 1)
+        return int(np.random.default_rng(rng).integers(MAX_SEED + 1))
+    return read_count(rng, "the seed", least=0, most=MAX_SEED)
 
 
 def _is_file(given: object) -> bool:

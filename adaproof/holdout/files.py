@@ -12,17 +12,15 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from adaproof._checks import Number, read_count
+from adaproof._checks import Number
 from adaproof.guard.units import Positions
 from adaproof.holdout.binding import other_data, rebind, wrong_kind
-from adaproof.holdout.header import LedgerHeader
 from adaproof.holdout.labelled_file import File, LabelledFile, Source
 from adaproof.holdout.labels import declared_classes, require_no_marker, widened
-from adaproof.holdout.ledger import Ledger
-from adaproof.holdout.metrics import Metric, TypedBounds, find_metric
-from adaproof.holdout.noise_plan import Request
-from adaproof.holdout.noisy import NoisyLedger, start_noisy
-from adaproof.holdout.piles import Split, start_sealed
+from adaproof.holdout.ledger import Ledger, LedgerHeader
+from adaproof.holdout.metrics import Metric, TypedBounds, find_metric, find_metrics
+from adaproof.holdout.noisy import NoisyLedger
+from adaproof.holdout.options import LedgerOptions
 from adaproof.holdout.predictions import as_numbers, require_classes
 from adaproof.holdout.results import (
     Confirmation,
@@ -32,7 +30,7 @@ from adaproof.holdout.results import (
     SealedStatus,
     Status,
 )
-from adaproof.holdout.scoring import Claim, Model, Scoring, find_metrics
+from adaproof.holdout.scoring import Claim, Model, Scoring
 from adaproof.holdout.sealed import SealedLedger, Subgroups
 from adaproof.holdout.status import status_of
 
@@ -110,20 +108,15 @@ def create_ledger(
         raise ValueError("labels are either measurements (--numeric) or classes, not both")
     if pass_fail and (numeric or classes is not None):
         raise ValueError("with --pass-fail there are no labels: leave out --numeric and --classes")
-    request = Request(
-        None if queries is None else read_count(queries, "queries"), confidence, method, auc
-    )
-    split = Split(confidence, open, reserve, seed)
-    split.require_one_kind(request)
+    options = LedgerOptions(queries, confidence, method, auc, open, reserve, seed)
+    options.require_one_kind()
     source = Source(
         [], id_column, None if pass_fail else label_column, group_column, numeric, decimal
     )
     table = LabelledFile(labels, source)
     stored = asdict(replace(source, paths=_paths(labels, path)))
     data = table.for_new_ledger(None if classes is None else declared_classes(classes))
-    if queries is None:
-        return status_of(start_sealed(path, data, split, examples=0, source=stored))
-    return status_of(start_noisy(path, data, request, examples=0, source=stored))
+    return status_of(options.create(path, data, examples=0, source=stored))
 
 
 def explore_file(
@@ -243,30 +236,30 @@ def score_file(
     """
     book, header, source = _open(ledger)
     if header.is_sealed:
-        raise wrong_kind(book, header, "score")
+        raise wrong_kind(book, "score")
     _require_suitable(chosen := find_metric(metric, bounds), source)
     known = require_classes(chosen, widened(header.classes, classes), noisy=True)
     files = [predictions] if baseline is None else [predictions, baseline]
     table = LabelledFile(labels or _locate(source, book), source)
     found = table.recognised_by(header)
     if found is None:
-        raise other_data(book, header, len(table.cells))
+        raise other_data(book, len(table.cells))
     order, data = found
-    noisy = NoisyLedger(book, header, data)
+    noisy = NoisyLedger(book, data)
     noisy.validate(chosen)
-    answering = order[noisy.units.rows]
     if header.format == 1 and known and classes is None:  # it took NA for a class
         require_no_marker(table.cells, "label", table.place, only_if_sure=True)
-    targets = table.targets(known or header.classes, merge=not known)[answering]
+    targets = table.targets(known or header.classes, merge=not known)[order]
     if chosen.reads == "number" and header.classes is not None:
         targets = as_numbers(header.classes, "class", lambda _: chosen.name)[targets]
-
-    values, reading = [], (id_column, prediction_column, decimal)
-    for file in files:
-        given = table.predictions(file, chosen, known, positive, *reading)[answering]
-        with np.errstate(all="ignore"):  # a warning about log(0) would reveal a label
-            values.append(chosen.per_row(targets, given))
-    return noisy.answer(chosen, values, name or " minus ".join(map(str, files)))
+    reading = id_column, prediction_column, decimal
+    model, *other = (
+        Model.of_predictions(
+            str(file), table.predictions(file, chosen, known, positive, *reading)[order]
+        )
+        for file in files
+    )
+    return noisy.score(Scoring(chosen, targets, known, positive, [model], *other), name)
 
 
 def rebind_ledger(labels: File, *, ledger: File, reason: str) -> Status | SealedStatus:
@@ -290,7 +283,7 @@ class _SealedFiles:
             raise TypeError(f"{action} got an unexpected keyword argument {min(unknown)!r}")
         book, header, self._source = _open(ledger)
         if not header.is_sealed:
-            raise wrong_kind(book, header, action)
+            raise wrong_kind(book, action)
         self._reading, self._classes = reading, widened(header.classes, reading.get("classes"))
         self.table = LabelledFile(
             reading.get("labels") or _locate(self._source, book), self._source
@@ -299,8 +292,8 @@ class _SealedFiles:
         with suppress(ValueError):  # its message would quote a label, which may be sealed
             found = self.table.recognised_by(header)
         if found is None:
-            raise other_data(book, header, len(self.table.cells))
-        self.order, self.sealed = found[0], SealedLedger(book, header, found[1])
+            raise other_data(book, len(self.table.cells))
+        self.order, self.sealed = found[0], SealedLedger(book, found[1])
 
     def scoring(
         self,
@@ -347,7 +340,7 @@ def _require_suitable(metric: Metric, source: Source) -> None:
 
 def _open(ledger: File) -> tuple[Ledger, LedgerHeader, Source]:
     book = Ledger(Path(ledger))
-    header = LedgerHeader.of(book)
+    header = book.header
     if header.source is None:
         raise ValueError(f"the ledger {book.path} belongs to a Holdout in Python; use it there")
     return book, header, Source(**header.source)

@@ -84,7 +84,7 @@ class Pile:
 
 def estimate(metric: Metric, pile: Pile, predictions: Any, baseline: Any = None) -> float:
     """The metric on these rows, or that of `predictions` minus that of `baseline`."""
-    return _value(metric, pile, _outcomes(metric, pile, predictions, baseline))
+    return _value(metric, pile, row_outcomes(metric, pile, predictions, baseline))
 
 
 def interval(
@@ -98,7 +98,7 @@ def interval(
     >>> print("%.4f [%.4f, %.4f]" % found)
     0.8800 [0.8707, 0.8889]
     """
-    outcomes = _outcomes(metric, pile, predictions, baseline)
+    outcomes = row_outcomes(metric, pile, predictions, baseline)
     side = log_of(level) - math.log(2)
     quantity = _quantity(metric, pile, outcomes, side)
     bottom, top = metric_range(metric, paired=baseline is not None)
@@ -131,7 +131,7 @@ def shows(
     it is better than the baseline's by more than `threshold`. For a loss, better means lower.
     """
     log_level, cut = log_of(level), exact(threshold, "the threshold")
-    quantity = _quantity(metric, pile, _outcomes(metric, pile, predictions, baseline), log_level)
+    quantity = _quantity(metric, pile, row_outcomes(metric, pile, predictions, baseline), log_level)
     if baseline is None:
         bottom, top = metric_range(metric, paired=False)
         cut = top - cut if metric.is_loss else cut - bottom
@@ -172,7 +172,8 @@ def _width(metric: Metric) -> Fraction:
     return metric_range(metric, paired=True)[1]
 
 
-def _outcomes(metric: Metric, pile: Pile, predictions: Any, baseline: Any) -> list[Array]:
+def row_outcomes(metric: Metric, pile: Pile, predictions: Any, baseline: Any) -> list[Array]:
+    """What each row adds to the metric: an array for `predictions`, and one for any `baseline`."""
     models = [predictions] if baseline is None else [predictions, baseline]
     return [_outcomes_of(metric, pile, model) for model in models]
 

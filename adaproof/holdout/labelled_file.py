@@ -14,7 +14,6 @@ from adaproof.guard.units import Positions
 from adaproof.holdout import format_1
 from adaproof.holdout.binding import HoldoutData
 from adaproof.holdout.fingerprints import Fingerprint
-from adaproof.holdout.header import LedgerHeader
 from adaproof.holdout.ids import Ids, as_ids, group_codes
 from adaproof.holdout.labels import (
     Place,
@@ -24,7 +23,7 @@ from adaproof.holdout.labels import (
     require_present,
     spelling,
 )
-from adaproof.holdout.ledger import FORMAT
+from adaproof.holdout.ledger import FORMAT, LedgerHeader
 from adaproof.holdout.metrics import Metric
 from adaproof.holdout.predictions import as_numbers, class_probabilities, prepared, reads_matrix
 from adaproof.tables import read_table

@@ -13,12 +13,14 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Self, TypeAlias
 
 FORMAT = 2
 _KINDS = ("answer", "rebinding", "gate_pile", "gate", "confirmation")
+_LAYOUTS = (["open", "sealed"], ["examples", "noisy"])
 _HEAD_TABLE = (
     "CREATE TABLE ledger (format INTEGER NOT NULL, terms TEXT NOT NULL, "
     "events INTEGER NOT NULL, seal TEXT NOT NULL)"
@@ -61,13 +63,81 @@ class _Head(NamedTuple):
     seal: str
 
 
-def now() -> str:
+def _now() -> str:
     """The time in UTC, to the second."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+@dataclass(frozen=True)
+class Pile:
+    """A run of `units` units in the ledger's order, what they are for, and the plan for that."""
+
+    use: str
+    units: int
+    plan: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class LedgerHeader:
+    """The column `terms` of a ledger. Its fields are part of the stored format.
+
+    `fingerprint` has an entry each for the rows, the labels and the groups; in format 1 it was
+    one text. `piles` are the open and the sealed units, or the examples and the noisy ones.
+    `format` is the one that the ledger was created in.
+    """
+
+    fingerprint: dict[str, Any] | str
+    rows: int
+    groups: int | None
+    classes: list[str] | None
+    source: dict[str, Any] | None
+    order_seed: int | None
+    piles: list[Pile]
+    format: int = FORMAT
+    created: str = field(default_factory=_now)
+    identity: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    @classmethod
+    def from_json(cls, terms: str) -> Self:
+        fields = json.loads(terms)
+        if "piles" in fields:
+            return cls(**fields | {"piles": [Pile(**pile) for pile in fields["piles"]]})
+        units, examples = fields["groups"] or fields["rows"], fields.pop("examples")
+        noisy = Pile("noisy", units - examples, fields.pop("certificate"))
+        return cls(**fields, piles=[Pile("examples", examples), noisy], format=1)
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether the ledger has open and sealed rows, rather than noisy answers."""
+        return self.piles[1].use == "sealed"
+
+    @property
+    def open_units(self) -> int:
+        """How many units are open from the start, or set aside as a noisy ledger's examples."""
+        return self.piles[0].units
+
+    @property
+    def unit_count(self) -> int:
+        return self.groups or self.rows
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """The plan for all the other units."""
+        return self.piles[1].plan or {}
+
+    def after(self, events: Sequence[Event]) -> Self:
+        """This header, with the data that the last rebinding among `events` names."""
+        last = next((event.body for event in reversed(events) if event.kind == "rebinding"), None)
+        if last is None:
+            return self
+        return replace(self, fingerprint=last["fingerprint"], source=last["source"])
+
+
 class Ledger:
-    """An existing ledger. It keeps no connection open, so it can be pickled and forked."""
+    """An existing ledger. It keeps no connection open, so it can be pickled and forked.
+
+    `header` is as it stood when the ledger was opened, after any rebindings.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
@@ -77,23 +147,28 @@ class Ledger:
             raise ValueError(f"there is no ledger at {self.path}; check the path, or create one")
         self._await_creation()
         with self._transaction() as database:
-            self.header = self._head(database).terms
-        self._seen = _Log((), _digest(self.header))
-        self.events()
+            self._terms = self._head(database).terms
+        self._seen = _Log((), _digest(self._terms))
+        events = self.events()  # this checks the header's seal, so it comes before the parsing
+        self.header = LedgerHeader.from_json(self._terms).after(events)
+        if (uses := [pile.use for pile in self.header.piles]) not in _LAYOUTS:
+            piles = " and ".join(f"a pile of {use!r} rows" for use in uses)
+            raise _too_new(self.path, f"has {piles}")
 
     @classmethod
-    def create(cls, path: Path, header: str) -> Self:
+    def create(cls, path: Path, header: LedgerHeader) -> Self:
         """Start a ledger. Raises `FileExistsError` rather than touch a file that is there.
 
         It is written under another name first, so it appears whole or not at all.
         """
+        terms = json.dumps(asdict(header), allow_nan=False)
         draft = path.resolve().with_name(f".{secrets.token_hex(8)}.new")
         try:
             draft.touch(exist_ok=False)
             with _transaction(draft, "IMMEDIATE") as database:
                 database.execute(_HEAD_TABLE)
                 database.execute(_EVENTS_TABLE)
-                head = _Head(FORMAT, header, 0, _digest(header))
+                head = _Head(FORMAT, terms, 0, _digest(terms))
                 database.execute("INSERT INTO ledger VALUES (?, ?, ?, ?)", head)
             _publish(draft, path.resolve())
         except FileExistsError:
@@ -114,7 +189,7 @@ class Ledger:
         with self._transaction() as database:
             log = self._catch_up(database)
             if recheck:
-                self._continued(database, _Log((), _digest(self.header)))
+                self._continued(database, _Log((), _digest(self._terms)))
             return log.events
 
     def append(self, decide: Callable[[tuple[Event, ...]], Sequence[Draft]]) -> tuple[Event, ...]:
@@ -129,7 +204,7 @@ class Ledger:
                 database.execute("ALTER TABLE ledger RENAME COLUMN spent TO events")
                 database.execute(_EVENTS_TABLE)
             for kind, body in drafts:
-                row = len(events) + 1, now(), kind, json.dumps(body, allow_nan=False)
+                row = len(events) + 1, _now(), kind, json.dumps(body, allow_nan=False)
                 event, seal = _read_event(row, seal)
                 database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", (*row, seal))
                 events += (event,)
@@ -160,7 +235,7 @@ class Ledger:
         # Every format keeps this column, so that an old release can say what is wrong.
         formats = [row[0] for row in database.execute("SELECT format FROM ledger")]
         if len(formats) == 1 and isinstance(formats[0], int) and formats[0] > FORMAT:
-            raise too_new(self.path, f"has format {formats[0]}")
+            raise _too_new(self.path, f"has format {formats[0]}")
         if formats not in ([1], [FORMAT]):
             raise _damaged(self.path, f"the table 'ledger' gives the format as {formats}")
         row = database.execute("SELECT * FROM ledger").fetchone()
@@ -173,7 +248,7 @@ class Ledger:
         seen = self._seen  # read before the file, as another thread may move it on
         length = len(seen.events)
         last = next(self._rows(database, length - 1), (None, ()))[1][-1:]
-        if self._head(database).terms != self.header or (length and last != (seen.seal,)):
+        if self._head(database).terms != self._terms or (length and last != (seen.seal,)):
             raise ValueError(
                 f"the ledger {self.path} was replaced by another ledger or by an older copy, "
                 f"after {length:,} events. Put the real one back"
@@ -215,7 +290,7 @@ class Ledger:
                 changed = f"the terms or {name}" if number == 1 else name
                 raise _damaged(self.path, f"something in {changed} was changed")
             if event.kind not in _KINDS:  # passing over it could forget something that is spent
-                raise too_new(self.path, f"has an event of the kind {event.kind!r}")
+                raise _too_new(self.path, f"has an event of the kind {event.kind!r}")
             later.append(event)
         head, events = self._head(database), log.events + tuple(later)
         if head.events != len(events):
@@ -289,7 +364,7 @@ def _transaction(path: Path, kind: str) -> Iterator[sqlite3.Connection]:
         raise _damaged(path, "its schema is not text") from None
 
 
-def too_new(path: Path, what: str) -> ValueError:
+def _too_new(path: Path, what: str) -> ValueError:
     """The error for a ledger that a later release has written to."""
     return ValueError(f"the ledger {path} {what}, which this release cannot read; upgrade adaproof")
 

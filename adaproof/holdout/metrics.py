@@ -1,7 +1,7 @@
 """The metrics that have a guarantee, and why others have none."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -10,6 +10,7 @@ import numpy as np
 from adaproof._checks import Number, read_range
 
 Loss: TypeAlias = Callable[[Any, Any], Any]
+Bounds: TypeAlias = tuple[float, float]
 TypedBounds: TypeAlias = tuple[Number, Number]
 _LARGEST_BOUND = 10**100
 
@@ -26,7 +27,7 @@ class Metric:
     name: str
     reads: Literal["class", "score", "probability", "number", "anything"]
     per_row: Loss
-    bounds: tuple[float, float] = (0.0, math.inf)
+    bounds: Bounds = (0.0, math.inf)
     is_loss: bool = True
     ratio: Literal["precision", "recall", "f1"] | None = None
     of_class: Literal["positive", "negative", "every"] = "positive"
@@ -172,6 +173,33 @@ def find_metric(
     return replace(known, name=f"{known.name} clipped to [{low:g}, {high:g}]", bounds=(low, high))
 
 
+def find_metrics(
+    metrics: str | Loss | Iterable[str | Loss], bounds: TypedBounds | None
+) -> list[Metric]:
+    """One metric or several. `bounds` go to those that have no range of their own."""
+    asked: list[Any] = list(metrics) if isinstance(metrics, list | tuple | set) else [metrics]
+    if not asked:
+        raise ValueError("name at least one metric")
+    takers = [not isinstance(each, str) or _is_unbounded(each) for each in asked]
+    return [
+        find_metric(each, bounds if takes or not any(takers) else None, noisy=False)
+        for each, takes in zip(asked, takers, strict=True)
+    ]
+
+
+def _is_unbounded(name: str) -> bool:
+    return math.isinf(find_metric(name, None, noisy=False, unbounded=True).bounds[1])
+
+
+def is_ours(metric: Any) -> bool:
+    """Whether `find_metric` takes this metric, which may otherwise be one of scikit-learn's."""
+    try:
+        find_metric(metric, None, noisy=False, unbounded=True)
+    except ValueError:
+        return False
+    return True
+
+
 def _named(typed: str, noisy: bool) -> Metric:
     known = {name: each for name, each in _METRICS.items() if not (noisy and each.ratio)}
     name = typed.strip().lower().replace("-", "_").replace(" ", "_").removesuffix("_score")
@@ -191,7 +219,7 @@ def _named(typed: str, noisy: bool) -> Metric:
     )
 
 
-def checked_bounds(bounds: TypedBounds) -> tuple[float, float]:
+def checked_bounds(bounds: TypedBounds) -> Bounds:
     """A finite range, as floats."""
     low, high = map(float, read_range(bounds, "bounds", limit=_LARGEST_BOUND))
     if low == high:

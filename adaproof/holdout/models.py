@@ -1,4 +1,4 @@
-"""Make models in Python safe to run on sealed rows, and score them freely on open ones."""
+"""Make models in Python safe to run on secret rows, and score them freely on open ones."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -6,19 +6,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from adaproof.guard.dry_run import as_bounded, dry_run
 from adaproof.guard.units import Positions
-from adaproof.holdout.metrics import Metric, find_metric
-from adaproof.holdout.predictions import describe, is_model, reads_matrix
+from adaproof.holdout.binding import OpenLedger
+from adaproof.holdout.metrics import Metric
+from adaproof.holdout.predictions import describe, is_model, reads_matrix, require_classes
 from adaproof.holdout.rows import RowFunction, Rows
 from adaproof.holdout.scoring import Model, Scoring
 from adaproof.reference.evaluation import as_numbers, silenced, value_per_row
 from adaproof.reference.queries import StatisticalQuery
-from adaproof.reference.samples import take
 
-_MAX_ROWS_TRIED = 1000
+_MAX_OPEN_ROWS_TRIED = 1000
 
 
 def named_models(models: Any, rows: int) -> list[tuple[str, Any]]:
@@ -40,16 +39,18 @@ def _are_predictions(items: Any, rows: int) -> bool:
     return len(items) == rows or np.ndim(items[0]) == 0
 
 
-def sealed_scoring(
+def guarded_scoring(
+    opened: OpenLedger,
     rows: Rows,
     metric: Metric,
     positive: object | None,
     models: list[tuple[str, Any]],
     baseline: Any,
-    open_rows: Positions,
 ) -> Scoring:
-    """Try each model on open rows. On sealed rows, one that fails then gets the worst value."""
-    tried = open_rows[:_MAX_ROWS_TRIED]
+    """Try each model on the ledger's examples. A secret row that fails gets the worst value."""
+    noisy = not opened.header.is_sealed
+    classes = require_classes(metric, rows.classes_for(metric), noisy=noisy)
+    tried = opened.examples.rows if noisy else opened.examples.rows[:_MAX_OPEN_ROWS_TRIED]
 
     def guarded(name: str, model: Any) -> Model:
         if not len(tried) and (is_model(model) or metric.reads == "anything"):
@@ -58,14 +59,22 @@ def sealed_scoring(
                 "Pass plain predictions, and a metric by name"
             )
         if metric.reads == "anything":
-            return _own_loss(name, rows.scored(model, metric, positive), metric, tried)
+            loss = rows.scored(model, metric, positive)
+            dry_run(StatisticalQuery(loss, bounds=metric.bounds), tried)
+            if not noisy and _is_pass_or_fail(loss, metric, tried):
+                return Model(name, lambda at: value_per_row(loss, at) != 0)
+            return Model(name, lambda at: value_per_row(loss, at).astype(np.float64))
         predict = rows.predicted(model, metric, positive)
         if not is_model(model):
             return Model.of_predictions(name, predict(np.arange(rows.count)))
-        classes = rows.classes_for(metric)
         shape = (len(classes),) if reads_matrix(metric, classes) else ()
-        one_number = (lambda at: predict(at) @ np.arange(len(classes))) if shape else predict
-        dry_run(as_bounded(one_number), tried, np.random.default_rng())
+        # Our own metrics clip on purpose, and scores have no range to keep to.
+        if noisy:
+            dry_run(as_bounded(rows.scored(model, metric, positive)), tried)
+        elif shape:
+            dry_run(as_bounded(lambda at: predict(at) @ np.arange(len(classes))), tried)
+        else:
+            dry_run(as_bounded(predict), tried)
         return Model(name, partial(value_per_row, predict, shape=shape))
 
     return _scoring(rows, metric, positive, guarded, models, baseline)
@@ -103,36 +112,7 @@ def _scoring(
     return Scoring(metric, labels, classes, positive, [as_model(*each) for each in models], other)
 
 
-def _own_loss(name: str, loss: RowFunction, metric: Metric, tried: Positions) -> Model:
-    dry_run(StatisticalQuery(loss, bounds=metric.bounds), tried, np.random.default_rng())
+def _is_pass_or_fail(loss: RowFunction, metric: Metric, tried: Positions) -> bool:
+    """The type of a loss picks the test, so the sealed rows must have no say in it."""
     with silenced():
-        # The type picks the test, so the sealed rows must have no say in it.
-        is_pass_or_fail = as_numbers(loss(tried)).dtype == bool and metric.bounds == (0, 1)
-
-    def values(at: Positions) -> NDArray[Any]:
-        found = value_per_row(loss, at).astype(np.float64)
-        return found != 0 if is_pass_or_fail else found
-
-    return Model(name, values)
-
-
-def is_ours(metric: Any) -> bool:
-    """Whether `find_metric` takes this metric, which may otherwise be one of scikit-learn's."""
-    try:
-        find_metric(metric, None, noisy=False, unbounded=True)
-    except ValueError:
-        return False
-    return True
-
-
-def scikit_learn_score(rows: Rows, metric: Any, model: Any, at: Positions) -> float:
-    """The value on the rows `at` of a scorer, its name, or a function from `sklearn.metrics`."""
-    labels = take(rows.labels, at)
-    if hasattr(metric, "__name__"):
-        plain = Metric(metric.__name__, "anything", metric)
-        return float(metric(labels, rows.predicted(model, plain, None, at)(at)))
-    if not hasattr(model, "get_params"):
-        find_metric(metric, None, noisy=False)  # raises, with the names that suit any model
-    from sklearn.metrics import get_scorer  # the user has a model of it
-
-    return float(get_scorer(metric)(model, take(rows.require_features(), at), labels))
+        return as_numbers(loss(tried)).dtype == bool and metric.bounds == (0, 1)

@@ -4,56 +4,70 @@ Whatever the metric, the oracle sees one value in [0, 1] per independent unit, s
 of a ledger are statistical queries on the same units. `proofs_notes/holdout.md` has the argument.
 """
 
-import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adaproof._text import float_below
 from adaproof.guard.build import OraclePlan
+from adaproof.guard.dry_run import dry_run, refusal
 from adaproof.guard.running import Budget, RunningOracle
-from adaproof.guard.units import ClassUnits, Values
+from adaproof.guard.units import ClassUnits, Positions, Values
 from adaproof.holdout.binding import HoldoutData, OpenLedger
-from adaproof.holdout.header import LedgerHeader, Pile
 from adaproof.holdout.ledger import Draft, Event, Ledger
-from adaproof.holdout.metrics import Metric
-from adaproof.holdout.noise_plan import NoisePlan, Request, certify
-from adaproof.holdout.results import Estimate, Rebinding, Status, one_line
-from adaproof.reference.queries import lookup
+from adaproof.holdout.metrics import Bounds, Metric
+from adaproof.holdout.results import Estimate, one_line
+from adaproof.holdout.scoring import Scoring
+from adaproof.reference.evaluation import as_numbers, silenced, value_per_row
+from adaproof.reference.queries import StatisticalQuery, lookup
 
 # Far more than floating-point arithmetic loses in rescaling and averaging.
 _ROUNDING = 1e-12
 
 
-def start_noisy(
-    path: Path, data: HoldoutData, request: Request, *, examples: int, source: dict[str, Any] | None
-) -> Ledger:
-    """Plan for `data` and write the plan to a new ledger."""
-    seed, units = secrets.randbits(32), data.unit_count - examples
-    positives = data.count_positives(data.order(seed).units(examples)) if request.auc else None
-    plan = certify(request, units, positives)
-    piles = [Pile("examples", examples), Pile("noisy", units, asdict(plan))]
-    return data.new_ledger(path, source, seed, piles)
+@dataclass(frozen=True)
+class NoisePlan:
+    """The planner's result, kept so that no later release can change the noise midway."""
+
+    queries: int
+    confidence: str
+    method: str
+    parameters: dict[str, Any]
+    tolerance: float
+    auc_tolerance: float | None
+
+    def estimate(self, answer: Event, number: int) -> Estimate:
+        """The recorded `answer`. Its `number` counts answers alone."""
+        return Estimate(
+            **answer.body,
+            number=number,
+            time=answer.time,
+            queries_left=self.queries - number,
+            confidence=float_below(Fraction(self.confidence)),
+        )
 
 
 class NoisyLedger(OpenLedger):
     """Turns exact values on the `units` that answer into recorded, noisy answers."""
 
-    def __init__(self, ledger: Ledger, header: LedgerHeader, data: HoldoutData) -> None:
-        super().__init__(ledger, header, data)
-        self.plan, examples = _plan(header), header.pile("examples").units
-        self.examples, self.units = self.order.units(0, examples), self.order.units(examples)
+    def __init__(self, ledger: Ledger, data: HoldoutData) -> None:
+        super().__init__(ledger, data)
+        self.plan = NoisePlan(**self.header.plan)
+        self.units = self.order.units(self.header.open_units)
         if self.plan.auc_tolerance is not None and data.class_codes is not None:
             self.units = ClassUnits(self.units.rows, data.class_codes[self.units.rows] == 1)
 
-    def queries_left(self) -> int:
-        return self.plan.queries - _spent(self.ledger.events())
+    def budget(self, events: Sequence[Event] | None = None) -> Budget:
+        """The budget after these events, or as it stands now."""
+        events = self.ledger.events() if events is None else events
+        spent = sum(event.kind == "answer" for event in events)
+        return Budget(self.plan.queries, spent=spent, ledger=self.ledger.path)
 
-    def validate(self, metric: Metric, queries: int = 1) -> None:
+    def validate(self, metric: Metric) -> None:
         """Refuse, before any model runs, a query that the plan or the budget does not cover."""
         if metric.is_auc and not isinstance(self.units, ClassUnits):
             raise ValueError(
@@ -61,32 +75,61 @@ class NoisyLedger(OpenLedger):
                 "more noise. Create the ledger with auc=True (--auc). If this one has given no "
                 "answer yet, you can safely delete it and do so"
             )
-        self._require_budget(_spent(self.ledger.events()), queries)
+        self.budget().require(1)
 
-    def answer(self, metric: Metric, per_model: Sequence[Values], subject: str) -> Estimate:
-        """Spend one query on one model's values, or on the first of two minus the second.
-
-        Each array holds, for every answering row, the metric's value or for AUC the score.
-        """
-        values = [self._per_unit(metric, row_values) for row_values in per_model]
+    def score(self, scoring: Scoring, name: str | None) -> Estimate:
+        """Spend one query on the one model of `scoring`, or on its difference from the baseline."""
+        metric, scored = scoring.metric, scoring.on(self.units, self.header.order_seed)
+        if metric.is_auc:
+            assert isinstance(self.units, ClassUnits)  # by `validate`
+            values = list(map(self.units.aucs, scored.outcomes()))
+        else:
+            values = [self._per_unit(each, metric.bounds) for each in scored.outcomes()]
         low, high = metric.bounds
-        name = metric.name
-        if len(values) == 2:
-            values = [(values[0] - values[1] + 1) / 2]
-            low, high, name = low - high, high - low, f"difference in {name}"
+        if scoring.baseline:
+            values, low, high = [(values[0] - values[1] + 1) / 2], low - high, high - low
+        subject = name or " minus ".join(model.name for model in scoring.all_models)
         tolerance = (metric.is_auc and self.plan.auc_tolerance) or self.plan.tolerance
+        return self._mean(values[0], scoring.metric_name, subject, (low, high), tolerance)
+
+    def mean(
+        self,
+        function: Callable[[Positions], Any],
+        bounds: Bounds,
+        default: float | None,
+        skipna: bool,
+        subject: str,
+    ) -> Estimate:
+        """As `Holdout.mean`, for a function of the positions of rows."""
+        # With a default declared, the outcome does not hang on whether an example row is NaN.
+        fill = StatisticalQuery(function, bounds=bounds, default=default).default
+        query = StatisticalQuery(function, bounds=bounds, default=fill)
+        self.budget().require(2 if skipna else 1)
+        dry_run(query, self.examples.rows)
+        if skipna:
+            values = value_per_row(function, self.units.rows)
+            return self._mean_without_nan(values, subject, bounds)
+        name = "mean"
+        if default is None and _can_give_nan(function, self.examples.rows):
+            name = f"mean (NaN as {fill:g})"
+        values = self._per_unit(query.values(self.units.rows), bounds)
+        return self._mean(values, name, subject, bounds, self.plan.tolerance)
+
+    def _mean(
+        self, per_unit: Values, name: str, subject: str, bounds: Bounds, tolerance: float
+    ) -> Estimate:
+        """Spend one query on the mean of values in [0, 1], and map the answer to `bounds`."""
 
         def report(share: float) -> list[dict[str, Any]]:
-            ends = share - tolerance, share + tolerance
-            return [_answer(name, subject, (low, high), share, *ends)]
+            return [_answer(name, subject, bounds, share, share - tolerance, share + tolerance)]
 
-        return self._spend(values, report)
+        return self._spend([per_unit], report)
 
-    def answer_where_present(self, metric: Metric, row_values: Values, subject: str) -> Estimate:
+    def _mean_without_nan(self, row_values: Values, subject: str, bounds: Bounds) -> Estimate:
         """Spend two queries on the mean of the values that are not NaN, a ratio of two means."""
         tolerance = self.plan.tolerance + _ROUNDING
         present = ~np.isnan(row_values)
-        filled = np.where(present, row_values, sum(metric.bounds) / 2)
+        filled = np.where(present, row_values, sum(bounds) / 2)
 
         def report(share: float, mean: float) -> list[dict[str, Any]]:
             # On [0, 1], mean - 1/2 is the share times the distance of the estimand from 1/2.
@@ -97,14 +140,12 @@ class NoisyLedger(OpenLedger):
                 for divisor in (least, greatest)
             ]
             ratio = 0.5 + (mean - 0.5) / max(share, least)
-            name = f"{metric.name} without NaN"
             return [
                 _answer("share that is not NaN", subject, (0, 1), share, least, greatest),
-                _answer(name, subject, metric.bounds, ratio, min(corners), max(corners)),
+                _answer("mean without NaN", subject, bounds, ratio, min(corners), max(corners)),
             ]
 
-        counted = Metric("share", "anything", metric.per_row, (0, 1))
-        queries = [self._per_unit(counted, present * 1.0), self._per_unit(metric, filled)]
+        queries = [self._per_unit(present, (0, 1)), self._per_unit(filled, bounds)]
         return self._spend(queries, report)
 
     def _spend(
@@ -113,29 +154,22 @@ class NoisyLedger(OpenLedger):
         """Record `report(*noisy means)`, one answer for each query, and return the last."""
 
         def decide(events: tuple[Event, ...]) -> list[Draft]:
-            self._require_budget(spent := _spent(events), len(queries))
-            shares = [
-                answer_values(self.plan.parameters, values, index, _fresh_noise())
-                for index, values in enumerate(queries, spent)
-            ]
+            budget = self.budget(events)
+            budget.require(len(queries))
+            shares = noisy_means(self.plan.parameters, queries, budget)
             return [("answer", body) for body in report(*shares)]
 
         events = self.record(decide)
-        return _estimate(events[-1], _spent(events), self.plan)
+        return self.plan.estimate(events[-1], self.budget(events).spent)
 
-    def _require_budget(self, spent: int, queries: int) -> None:
-        Budget(self.plan.queries, spent=spent, ledger=self.ledger.path).require(queries)
-
-    def _per_unit(self, metric: Metric, row_values: Values) -> Values:
-        if metric.is_auc and isinstance(self.units, ClassUnits):
-            return self.units.aucs(row_values)
-        low, high = metric.bounds
-        shares = (np.clip(row_values, low, high) - low) / (high - low)
-        return self.units.means(shares)
+    def _per_unit(self, row_values: NDArray[Any], bounds: Bounds) -> Values:
+        """Each unit's mean of the values, clipped to `bounds` and rescaled to [0, 1]."""
+        low, high = bounds
+        return self.units.means((np.clip(row_values.astype(float), low, high) - low) / (high - low))
 
 
 def _answer(
-    metric: str, subject: str, bounds: tuple[float, float], share: float, lower: float, upper: float
+    metric: str, subject: str, bounds: Bounds, share: float, lower: float, upper: float
 ) -> dict[str, Any]:
     """The body of an answer, from its value and interval on [0, 1]. The ends are moved outwards."""
     low, high = bounds
@@ -153,15 +187,11 @@ def _answer(
     }
 
 
-def answer_values(parameters: Any, values: Values, index: int, rng: Any) -> float:
-    """The noisy mean of `values`, from the planned oracle after `index` earlier queries."""
-    budget = Budget(parameters["queries"], spent=index, ledger=True)
-    oracle = RunningOracle(OraclePlan(parameters), np.arange(len(values)), budget, rng)
-    return float(oracle.answer_batch([lookup(values)])[0])
-
-
-def _spent(events: Sequence[Event]) -> int:
-    return sum(event.kind == "answer" for event in events)
+def noisy_means(parameters: dict[str, Any], queries: list[Values], budget: Budget) -> list[float]:
+    """The noisy mean of each array, from the planned oracle, resumed where `budget` stands."""
+    units = np.arange(len(queries[0]))
+    oracle = RunningOracle(OraclePlan(parameters), units, budget, _fresh_noise())
+    return oracle.answer_batch(list(map(lookup, queries)))
 
 
 def _fresh_noise() -> np.random.Generator:
@@ -169,44 +199,14 @@ def _fresh_noise() -> np.random.Generator:
     return np.random.default_rng()
 
 
-def noisy_status(ledger: Ledger, header: LedgerHeader) -> Status:
-    plan, events = _plan(header), ledger.events(recheck=True)
-    history: list[Estimate] = []
-    rebindings = []
-    for event in events:
-        if event.kind == "answer":
-            history.append(_estimate(event, len(history) + 1, plan))
-        elif event.kind == "rebinding":
-            rebindings.append(Rebinding(event.time, len(history), event.body["reason"]))
-    return Status(
-        ledger=str(ledger.path),
-        created=header.created,
-        rows=header.rows,
-        groups=header.groups,
-        examples=header.pile("examples").units,
-        classes=tuple(header.classes) if header.classes and header.source else None,
-        queries=plan.queries,
-        queries_left=plan.queries - len(history),
-        tolerance=plan.tolerance,
-        auc_tolerance=plan.auc_tolerance,
-        confidence=float_below(Fraction(plan.confidence)),
-        method=plan.method,
-        parameters=plan.parameters,
-        history=tuple(history),
-        rebindings=tuple(rebindings),
-    )
-
-
-def _estimate(answer: Event, number: int, plan: NoisePlan) -> Estimate:
-    """`number` counts answers alone."""
-    return Estimate(
-        **answer.body,
-        number=number,
-        time=answer.time,
-        queries_left=plan.queries - number,
-        confidence=float_below(Fraction(plan.confidence)),
-    )
-
-
-def _plan(header: LedgerHeader) -> NoisePlan:
-    return NoisePlan(**header.pile("noisy").plan or {})
+def _can_give_nan(function: Callable[[Positions], Any], examples: Positions) -> bool:
+    """Whether the values' type has a NaN. Looking for one would reveal the rows that answer."""
+    with silenced():
+        values = function(examples)
+    if np.isnan(as_numbers(values)).all():
+        raise refusal(
+            "it returns NaN on every example row. If that is as it should be, pass skipna=True "
+            "or default="
+        )
+    dtype = values.dtype if hasattr(values, "iloc") else np.asarray(values).dtype
+    return np.ma.isMaskedArray(values) or not (isinstance(dtype, np.dtype) and dtype.kind in "biu")

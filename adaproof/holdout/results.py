@@ -11,6 +11,7 @@ from adaproof._text import (
     columns,
     format_confidence,
     format_fixed,
+    format_level,
     pluralize,
     printable,
     wrap,
@@ -92,7 +93,7 @@ class Status:
         if self.examples:
             unit = "rows" if self.groups is None else "groups"
             aside = f"; {self.examples} {unit} are set aside to try functions on"
-        return "\n".join(fact_lines(self, self._facts(), aside) + _history_lines(self.history))
+        return "\n".join(_fact_lines(self, self._facts(), aside) + _history_lines(self.history))
 
     def _facts(self) -> dict[str, str]:
         tolerance = f"±{half_width(self.tolerance)} for a metric on [0, 1]"
@@ -108,7 +109,7 @@ class Status:
         }
 
 
-def fact_lines(status: Any, facts: dict[str, str], about_rows: str = "") -> list[str]:
+def _fact_lines(status: Any, facts: dict[str, str], about_rows: str = "") -> list[str]:
     """The head of either kind of status: its file and rows, the `facts`, and its rebindings."""
     rows = f"{status.rows:,}, assumed to be independent"
     if status.groups is not None:
@@ -196,9 +197,10 @@ class GateAnswer:
         return self.passed
 
     def __str__(self) -> str:
+        rows = pluralize(self.rows, "sealed row")
         lines = [
             f"{_verdict(self).capitalize()}: {self.claim}",
-            f"Tested on {pluralize(self.rows, 'sealed row')} at level {_level(self.level)}.",
+            f"Tested on {rows} at level {format_level(self.level)}.",
         ]
         if not self.passed:
             lines[1] += " This does not show that the claim is false."
@@ -238,7 +240,7 @@ class Confirmation:
             (r.name, r.metric, *figures(r.value, r.low, r.high), f"{r.rows:,}")
             for r in self.results
         ]
-        rows, level = pluralize(self.rows, "sealed row"), _level(self.level)
+        rows, level = pluralize(self.rows, "sealed row"), format_level(self.level, "up")
         heading = f"Confirmed on {rows} at level {level}. Those rows are now open."
         return "\n".join([heading, *columns(table, right=range(2, 6))])
 
@@ -299,10 +301,10 @@ class SealedStatus:
             "Confirm": self._confirm(),
             "Gate": self._gate(),
         }
-        lines = fact_lines(self, facts)
+        lines = _fact_lines(self, facts)
         if gates := [each for each in self.history if isinstance(each, GateAnswer)]:
             table = [("time", "answer", "level", "claim")]
-            table += [(g.time, _verdict(g), _level(g.level), _named(g)) for g in gates]
+            table += [(g.time, _verdict(g), format_level(g.level), _named(g)) for g in gates]
             lines += ["", *columns(table)]
         lines += [f"\n{c.time}\n{c}" for c in self.history if isinstance(c, Confirmation)]
         return "\n".join(lines)
@@ -313,7 +315,8 @@ class SealedStatus:
     def _confirm(self) -> str:
         if self.half_width is None:
             return "no sealed rows are left"
-        start = f"{self._units(self.confirm_units)} at level {_level(self.confirm_level)}"
+        level = format_level(self.confirm_level, "up")
+        start = f"{self._units(self.confirm_units)} at level {level}"
         if self.numeric:
             return f"{start}. An interval's width depends on the loss and its --bounds"
         qualifier = " or better" if self.groups is None else _WITH_GROUPS
@@ -325,7 +328,7 @@ class SealedStatus:
         start = f"the first takes {self._units(self.gate_units)} of the sealed ones, and tests"
         if self.tries:
             start = f"{self.passes:,} of {self.tries:,} passed. The next tests"
-        start += f" at level {_level(self.next_level)}."
+        start += f" at level {format_level(self.next_level)}."
         if self.numeric:
             return start.removesuffix(".")
         if self.smallest_gain is None:
@@ -343,12 +346,3 @@ def _verdict(answer: GateAnswer) -> str:
 
 def _named(answer: GateAnswer) -> str:
     return f"{answer.name}: {answer.claim}" if answer.name else answer.claim
-
-
-def _level(exact: float | Decimal) -> str:
-    """Four digits of a level, even one too small for a float."""
-    level = Decimal(f"{Decimal(str(exact)):.3e}")
-    mantissa, _, exponent = f"{level:e}".partition("e")
-    if level >= Decimal("1e-4"):
-        return f"{level.normalize():f}"
-    return f"{Decimal(mantissa).normalize():f}e{exponent}"

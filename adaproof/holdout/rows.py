@@ -19,9 +19,9 @@ from adaproof.guard.units import Positions
 from adaproof.holdout import format_1, labels
 from adaproof.holdout.binding import HoldoutData
 from adaproof.holdout.fingerprints import Fingerprint
-from adaproof.holdout.header import LedgerHeader
 from adaproof.holdout.ids import Ids, group_codes
 from adaproof.holdout.labels import Codes, Place
+from adaproof.holdout.ledger import LedgerHeader
 from adaproof.holdout.metrics import Metric
 from adaproof.holdout.predictions import (
     class_probabilities,

@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
@@ -17,8 +16,9 @@ from adaproof.guard.units import Positions, Units
 from adaproof.holdout import inference
 from adaproof.holdout.fingerprints import as_floats
 from adaproof.holdout.labels import positive_code
-from adaproof.holdout.metrics import Loss, Metric, TypedBounds, find_metric
-from adaproof.holdout.results import listed
+from adaproof.holdout.metrics import Metric
+from adaproof.holdout.results import listed, one_line
+from adaproof.intervals.binomial import Level
 
 
 class Model(NamedTuple):
@@ -61,6 +61,16 @@ class Scoring:
 
     def __post_init__(self) -> None:
         self.positive_code()  # raises now, before anything is spent
+
+    @property
+    def all_models(self) -> list[Model]:
+        """The models, and then the baseline if there is one."""
+        return [*self.models, self.baseline] if self.baseline else self.models
+
+    @property
+    def metric_name(self) -> str:
+        """What to call the quantity that is scored."""
+        return one_line(f"difference in {self.metric.name}" if self.baseline else self.metric.name)
 
     def positive_code(self) -> int:
         if not self.metric.needs_positive:
@@ -113,14 +123,17 @@ class Scored(NamedTuple):
         predictions = [each[chosen] for each in self.predictions]
         return Scored(self.metric, self.pile.where(chosen), predictions, baseline)
 
+    def outcomes(self) -> list[NDArray[Any]]:
+        return inference.row_outcomes(self.metric, self.pile, self.predictions[0], self.baseline)
+
     def value(self) -> float:
         return inference.estimate(self.metric, self.pile, self.predictions[0], self.baseline)
 
-    def intervals(self, level: Fraction) -> Iterator[Any]:
+    def intervals(self, level: Fraction) -> Iterator[inference.Interval]:
         for each in self.predictions:
             yield inference.interval(self.metric, self.pile, each, self.baseline, level=level)
 
-    def shows(self, threshold: Fraction, level: Any) -> bool:
+    def shows(self, threshold: Fraction, level: Level) -> bool:
         arguments = self.metric, self.pile, self.predictions[0], self.baseline
         return inference.shows(*arguments, threshold=threshold, level=level)
 
@@ -165,7 +178,7 @@ class Claim(NamedTuple):
         edited, and whether its output on sealed rows is the same would tell of those rows.
         """
         scoring, models = self.scoring, []
-        for each in filter(None, (*scoring.models, scoring.baseline)):
+        for each in scoring.all_models:
             if each.plain is None:
                 return None
             models.append(hashlib.sha256(as_floats(each.plain).data).hexdigest())
@@ -182,21 +195,3 @@ class Claim(NamedTuple):
             return f"{model} is less than {size} worse than {baseline} in {metric.name}"
         margin = f" by more than {size}" if self.threshold else ""
         return f"{model} beats {baseline} in {metric.name}{margin}"
-
-
-def find_metrics(
-    metrics: str | Loss | Iterable[str | Loss], bounds: TypedBounds | None
-) -> list[Metric]:
-    """One metric or several. `bounds` go to those that have no range of their own."""
-    asked: list[Any] = list(metrics) if isinstance(metrics, list | tuple | set) else [metrics]
-    if not asked:
-        raise ValueError("name at least one metric")
-    takers = [not isinstance(each, str) or _is_unbounded(each) for each in asked]
-    return [
-        find_metric(each, bounds if takes or not any(takers) else None, noisy=False)
-        for each, takes in zip(asked, takers, strict=True)
-    ]
-
-
-def _is_unbounded(name: str) -> bool:
-    return math.isinf(find_metric(name, None, noisy=False, unbounded=True).bounds[1])

@@ -1,59 +1,91 @@
 """A ledger with open and sealed rows: explore, gate and confirm.
 
-proofs_notes/holdout.md argues that it plays the game that proofs_notes/gate.md proves.
+In the ledger's random order the units are open, then sealed, then the gate's. A confirmation opens
+the first sealed units, and the first gate takes the last. proofs_notes/holdout.md argues that this
+plays the game that proofs_notes/gate.md proves.
 """
 
 import math
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from adaproof._checks import Number, read_count, read_number
-from adaproof._text import float_below
+from adaproof._text import float_above, level_below
 from adaproof.guard.units import Positions, Units
 from adaproof.holdout.binding import OpenLedger
-from adaproof.holdout.header import LedgerHeader
-from adaproof.holdout.ledger import Draft, Event, Ledger
-from adaproof.holdout.piles import Piles
-from adaproof.holdout.results import (
-    Confirmation,
-    Exploration,
-    GateAnswer,
-    Rebinding,
-    Result,
-    SealedStatus,
-    one_line,
-)
+from adaproof.holdout.ledger import Draft, Event, LedgerHeader
+from adaproof.holdout.results import Confirmation, Exploration, GateAnswer, Result, one_line
 from adaproof.holdout.scoring import Claim, Scored, Scoring
-from adaproof.intervals.binomial import proportion_interval
 from adaproof.reference.errors import BudgetExhaustedError
-from adaproof.reference.oracles.gate import GateOracle
+from adaproof.reference.oracles.gate import GateOracle, Wallet
 
 _MAX_SUBGROUPS = 100
-_DISAGREEMENTS = (0.05, 0.2, 0.5)  # the shares of the rows on which a status lets models differ
-_SMALLEST_FLOAT = Decimal("1e-300")
+
+
+@dataclass(frozen=True)
+class Piles:
+    """Where a ledger stands. It follows from the header and the events, which hold no secret.
+
+    The units from `start` up to `stop` are sealed, and may be confirmed on at the level `beta` in
+    all. Those before are open. Those after are the gate's, which has the `wallet`.
+    """
+
+    start: int
+    stop: int
+    beta: Fraction
+    reserve: Fraction
+    sealed_rows: int
+    gate_rows: int = 0
+    wallet: Wallet | None = None
+
+    @classmethod
+    def of(cls, header: LedgerHeader, events: Sequence[Event]) -> Self:
+        beta, reserve = 1 - Fraction(header.plan["confidence"]), Fraction(header.plan["reserve"])
+        piles = cls(header.open_units, header.unit_count, beta, reserve, header.plan["rows"])
+        for event in events:
+            piles = piles.after(event.kind, event.body)
+        return piles
+
+    def after(self, kind: str, body: dict[str, Any]) -> Self:
+        if kind == "gate" and self.wallet:
+            tries, passes = self.wallet.tries + 1, self.wallet.passes + body["passed"]
+            return replace(self, wallet=Wallet(Decimal(body["wallet"]), tries, passes))
+        if kind not in ("confirmation", "gate_pile"):
+            return self
+        left = replace(
+            self,
+            beta=self.beta - Fraction(body["level"]),
+            sealed_rows=self.sealed_rows - body["rows"],
+        )
+        if kind == "confirmation":
+            return replace(left, start=self.start + body["units"])
+        wallet = Wallet.holding(Fraction(body["level"]))
+        return replace(left, stop=self.stop - body["units"], gate_rows=body["rows"], wallet=wallet)
+
+    @property
+    def sealed(self) -> int:
+        return self.stop - self.start
+
+    def gate_pile(self) -> dict[str, Any] | None:
+        """The units and the level that a first gate would take now, or None if there are none."""
+        units = self.sealed - math.floor(self.reserve * self.sealed)
+        return {"units": units, "level": str(self.beta * (1 - self.reserve))} if units else None
 
 
 class SealedLedger(OpenLedger):
     """Scores models on the piles, and records whatever is spent before it is shown."""
 
-    def piles(self, events: Sequence[Event] | None = None) -> Piles:
-        return Piles.of(self.header, self.ledger.events() if events is None else events)
-
-    def first_open(self) -> Units:
-        """The units that were open from the start."""
-        return self.order.units(0, self.header.pile("open").units)
-
     def open_units(self) -> Units:
-        return self.order.units(0, self.piles().start)
+        return self.order.units(0, Piles.of(self.header, self.ledger.events()).start)
 
     def units_to_explore(self) -> Units:
         if not len(units := self.open_units()):
@@ -63,7 +95,7 @@ class SealedLedger(OpenLedger):
     def explore(self, scoring: Scoring, units: Units) -> Exploration:
         value = scoring.on(units, self.header.order_seed).value()
         name = one_line(scoring.names()[0])
-        return Exploration(value, len(units.rows), _metric_name(scoring), name)
+        return Exploration(value, len(units.rows), scoring.metric_name, name)
 
     def gate(self, claim: Claim, stake: Number | None, name: str | None) -> GateAnswer:
         """Test the claim on the gate pile, unless the ledger already has its answer."""
@@ -103,11 +135,11 @@ class SealedLedger(OpenLedger):
         # Models can be slow, so they run before the ledger is locked, and again only after a race.
         scored(self._with_gate_pile(events)[0].stop)
         events = self.record(decide)
-        return stored[0] if stored else _gate_answer(events[-1])
+        return stored[0] if stored else gate_answer(events[-1])
 
     def _with_gate_pile(self, events: Sequence[Event]) -> tuple[Piles, list[Draft]]:
         """The piles, and the event that makes the gate's if there is none yet."""
-        piles = self.piles(events)
+        piles = Piles.of(self.header, events)
         if piles.wallet:
             return piles, []
         if not (body := piles.gate_pile()):
@@ -145,13 +177,13 @@ class SealedLedger(OpenLedger):
             return sizes | {"level": str(level), "results": list(map(asdict, results))}
 
         def decide(events: Sequence[Event]) -> list[Draft]:
-            piles = self.piles(events)
+            piles = Piles.of(self.header, events)
             units = self._units_to_confirm(piles, wanted)
             level = piles.beta * units / piles.sealed
             return [("confirmation", confirmed(piles.start, piles.start + units, level))]
 
         decide(self.ledger.events())  # as in `gate`, the slow part runs before the lock
-        return _confirmation(self.record(decide)[-1])
+        return confirmation(self.record(decide)[-1])
 
     def _units_to_confirm(self, piles: Piles, wanted: int | None) -> int:
         if not piles.sealed:
@@ -203,7 +235,7 @@ def _results(
     return [
         Result(
             name=one_line(name) + (f", {one_line(subgroup)}" if subgroup else ""),
-            metric=_metric_name(scoring),
+            metric=scoring.metric_name,
             value=None if math.isnan(found.value) else float(found.value),
             low=float(found.low),
             high=float(found.high),
@@ -214,78 +246,22 @@ def _results(
     ]
 
 
-def _metric_name(scoring: Scoring) -> str:
-    return one_line(f"{'difference in ' if scoring.baseline else ''}{scoring.metric.name}")
-
-
 def _stored_answer(events: Sequence[Event], identity: str | None) -> GateAnswer | None:
     for event in events if identity else ():
         if event.kind == "gate" and event.body["identity"] == identity:
-            return replace(_gate_answer(event), repeated=True)
+            return replace(gate_answer(event), repeated=True)
     return None
 
 
-def _gate_answer(event: Event) -> GateAnswer:
+def gate_answer(event: Event) -> GateAnswer:
+    """What an event of the kind "gate" records."""
     body = event.body
-    level = _level(Decimal(body["level"]))
+    level = level_below(Decimal(body["level"]))
     return GateAnswer(body["passed"], level, body["rows"], body["claim"], body["name"], event.time)
 
 
-def _level(exact: Decimal) -> float | Decimal:
-    return float_below(Fraction(exact)) if exact >= _SMALLEST_FLOAT else exact
-
-
-def _confirmation(event: Event) -> Confirmation:
+def confirmation(event: Event) -> Confirmation:
+    """What an event of the kind "confirmation" records."""
     body = event.body
     results = tuple(Result(**result) for result in body["results"])
-    return Confirmation(body["rows"], float(Fraction(body["level"])), results, event.time)
-
-
-def sealed_status(ledger: Ledger, header: LedgerHeader) -> SealedStatus:
-    from adaproof.intervals.sign_test import smallest_gain  # scipy is slow to load
-
-    events = ledger.events(recheck=True)
-    piles, history, rebindings = Piles.of(header, events), [], []
-    readers: dict[str, Any] = {"gate": _gate_answer, "confirmation": _confirmation}
-    for event in events:
-        if event.kind in readers:
-            history.append(readers[event.kind](event))
-        elif event.kind == "rebinding":
-            rebindings.append(Rebinding(event.time, len(history), event.body["reason"]))
-    ahead = piles
-    if not piles.wallet and (body := piles.gate_pile()):
-        ahead = piles.after("gate_pile", body | {"rows": 0})
-    gate_units = (header.groups or header.rows) - ahead.stop
-    level = ahead.wallet and ahead.wallet.level()
-    for disagreement in _DISAGREEMENTS:
-        if (gain := smallest_gain(gate_units, level, disagreement) if level else None) is not None:
-            break
-    return SealedStatus(
-        ledger=str(ledger.path),
-        created=header.created,
-        rows=header.rows,
-        groups=header.groups,
-        classes=tuple(header.classes) if header.classes and header.source else None,
-        confidence=float_below(Fraction((header.pile("sealed").plan or {})["confidence"])),
-        open_rows=header.rows - piles.sealed_rows - piles.gate_rows,
-        sealed_rows=piles.sealed_rows,
-        gate_rows=piles.gate_rows,
-        confirm_units=piles.sealed,
-        confirm_level=float(piles.beta),
-        half_width=half_width_at_worst(piles.sealed, piles.beta) if piles.sealed else None,
-        gate_units=gate_units,
-        tries=piles.wallet.tries if piles.wallet else 0,
-        passes=piles.wallet.passes if piles.wallet else 0,
-        next_level=_level(level) if level else None,
-        smallest_gain=gain,
-        disagreement=disagreement,
-        history=tuple(history),
-        rebindings=tuple(rebindings),
-        numeric=bool(header.source and header.source["numeric"]),
-    )
-
-
-def half_width_at_worst(units: int, level: Fraction) -> float:
-    """Half the width of the interval for an accuracy near 1/2, where it is widest."""
-    low, high = proportion_interval(units // 2, units, level)
-    return float(high - low) / 2
+    return Confirmation(body["rows"], float_above(Fraction(body["level"])), results, event.time)

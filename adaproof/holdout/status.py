@@ -1,17 +1,21 @@
 """Read a ledger's status, and advise someone who has just created one."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from adaproof._text import as_decimal
-from adaproof.holdout.header import LedgerHeader
-from adaproof.holdout.ledger import Ledger
-from adaproof.holdout.noise_plan import Request, certify
-from adaproof.holdout.noisy import noisy_status
-from adaproof.holdout.results import SealedStatus, Status, half_width
-from adaproof.holdout.sealed import half_width_at_worst, sealed_status
+from adaproof._text import as_decimal, float_above, float_below, level_below
+from adaproof.holdout.ledger import Event, Ledger, LedgerHeader
+from adaproof.holdout.noisy import NoisePlan
+from adaproof.holdout.options import LedgerOptions, plan_noise
+from adaproof.holdout.results import Rebinding, SealedStatus, Status, half_width
+from adaproof.holdout.sealed import Piles, confirmation, gate_answer
+from adaproof.intervals.binomial import proportion_interval
+from adaproof.intervals.sign_test import smallest_gain
 
+_DISAGREEMENTS = (0.05, 0.2, 0.5)  # the shares of the rows on which a status lets models differ
 # With a wider tolerance, a comparison misses gains of 4 points, and most real ones are smaller.
 _TOO_WIDE = 0.02
 _SCOPE = (
@@ -42,8 +46,69 @@ def read_status(ledger: str | PathLike[str]) -> Status | SealedStatus:
 
 
 def status_of(ledger: Ledger) -> Status | SealedStatus:
-    header = LedgerHeader.of(ledger)
-    return (sealed_status if header.is_sealed else noisy_status)(ledger, header)
+    """The status of an open ledger, with every event checked against its seal again."""
+    header, events = ledger.header, ledger.events(recheck=True)
+    answers: list[Event] = []
+    rebindings = []
+    for event in events:
+        if event.kind == "rebinding":
+            rebindings.append(Rebinding(event.time, len(answers), event.body["reason"]))
+        elif event.kind != "gate_pile":
+            answers.append(event)
+    shared: dict[str, Any] = {
+        "ledger": str(ledger.path),
+        "created": header.created,
+        "rows": header.rows,
+        "groups": header.groups,
+        "classes": tuple(header.classes) if header.classes and header.source else None,
+        "confidence": float_below(Fraction(header.plan["confidence"])),
+        "rebindings": tuple(rebindings),
+    }
+    if header.is_sealed:
+        return _sealed_status(header, Piles.of(header, events), answers, shared)
+    plan = NoisePlan(**header.plan)
+    return Status(
+        **vars(plan) | shared,
+        examples=header.open_units,
+        queries_left=plan.queries - len(answers),
+        history=tuple(plan.estimate(answer, number) for number, answer in enumerate(answers, 1)),
+    )
+
+
+def _sealed_status(
+    header: LedgerHeader, piles: Piles, answers: Sequence[Event], shared: dict[str, Any]
+) -> SealedStatus:
+    ahead = piles  # as they will stand at the next gate
+    if not piles.wallet and (body := piles.gate_pile()):
+        ahead = piles.after("gate_pile", body | {"rows": 0})
+    gate_units = header.unit_count - ahead.stop
+    level = ahead.wallet and ahead.wallet.level()
+    for disagreement in _DISAGREEMENTS:
+        if (gain := smallest_gain(gate_units, level, disagreement) if level else None) is not None:
+            break
+    return SealedStatus(
+        **shared,
+        open_rows=header.rows - piles.sealed_rows - piles.gate_rows,
+        sealed_rows=piles.sealed_rows,
+        gate_rows=piles.gate_rows,
+        confirm_units=piles.sealed,
+        confirm_level=float_above(piles.beta),
+        half_width=_half_width_at_worst(piles.sealed, piles.beta) if piles.sealed else None,
+        gate_units=gate_units,
+        tries=piles.wallet.tries if piles.wallet else 0,
+        passes=piles.wallet.passes if piles.wallet else 0,
+        next_level=level_below(level) if level else None,
+        smallest_gain=gain,
+        disagreement=disagreement,
+        history=tuple(gate_answer(e) if e.kind == "gate" else confirmation(e) for e in answers),
+        numeric=bool(header.source and header.source["numeric"]),
+    )
+
+
+def _half_width_at_worst(units: int, level: Fraction) -> float:
+    """Half the width of the interval for an accuracy near 1/2, where it is widest."""
+    low, high = proportion_interval(units // 2, units, level)
+    return float(high - low) / 2
 
 
 def width_advice(started: Status) -> str:
@@ -53,7 +118,7 @@ def width_advice(started: Status) -> str:
         f"gains above about {half_width(2 * started.tolerance)}."
     )
     beta: Fraction = 1 - as_decimal(started.confidence)
-    sealed = half_width_at_worst(((started.groups or started.rows) + 1) // 2, beta)
+    sealed = _half_width_at_worst(((started.groups or started.rows) + 1) // 2, beta)
     if started.tolerance <= max(_TOO_WIDE, sealed):
         return shows
     return (
@@ -83,10 +148,11 @@ def notes_on_creation(
             "ledger before its first answer and list them all with --classes."
         )
     if isinstance(started, Status) and started.auc_tolerance is not None:
-        request = Request(started.queries, started.confidence, method)
+        without = plan_noise(
+            LedgerOptions(started.queries, started.confidence, method), started.rows
+        )
         notes.append(
-            "Without --auc, the other metrics would get "
-            f"±{half_width(certify(request, started.rows).tolerance)}. If you need no AUC, delete "
-            "this ledger before its first answer and create it without."
+            f"Without --auc, the other metrics would get ±{half_width(without.tolerance)}. If you "
+            "need no AUC, delete this ledger before its first answer and create it without."
         )
     return notes

@@ -5,14 +5,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from adaproof.holdout import Holdout, noisy
+from adaproof.holdout import Holdout, noisy, options
 
-_certify_once = functools.cache(noisy.certify)
+_plan_once = functools.cache(options.plan_noise)
 
 
 @pytest.fixture(autouse=True)
 def reuse_plans(monkeypatch):
-    monkeypatch.setattr(noisy, "certify", _certify_once)
+    monkeypatch.setattr(options, "plan_noise", _plan_once)
 
 
 @pytest.fixture
@@ -20,13 +20,13 @@ def seeded(monkeypatch):
     """A holdout takes no seed, on purpose, so tests replace its two sources of randomness."""
     rng = np.random.default_rng(2015)
     monkeypatch.setattr(noisy, "_fresh_noise", lambda: rng)
-    monkeypatch.setattr(noisy, "secrets", SimpleNamespace(randbits=lambda bits: 7))
+    monkeypatch.setattr(options, "secrets", SimpleNamespace(randbits=lambda bits: 7))
 
 
 @pytest.fixture
 def noiseless(monkeypatch, seeded):
     """Show the exact value that the oracle is given."""
-    monkeypatch.setattr(noisy, "answer_values", lambda plan, values, *_: float(values.mean()))
+    monkeypatch.setattr(noisy, "noisy_means", lambda plan, queries, _: list(map(np.mean, queries)))
 
 
 @pytest.fixture
@@ -38,10 +38,8 @@ def ledger(tmp_path):
 def new_holdout(tmp_path):
     numbers = itertools.count()
 
-    def new_holdout(X, y, queries=20, **options):
-        return Holdout(
-            X, y, queries=queries, ledger=tmp_path / f"{next(numbers)}.ledger", **options
-        )
+    def new_holdout(X, y, queries=20, **others):
+        return Holdout(X, y, queries=queries, ledger=tmp_path / f"{next(numbers)}.ledger", **others)
 
     return new_holdout
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from adaproof.holdout import ledger, noisy
+from adaproof.holdout import ledger, options
 
 pytestmark = pytest.mark.slow
 UNITS, BINS, BINS_PER_PROBE, BASE = 450, 270, 9, 16
@@ -96,13 +96,13 @@ def test_auc_and_accuracy_stay_inside_on_one_budget(new_holdout, seeded):
 
 
 def test_an_auc_interval_a_fifth_as_wide_is_caught(new_holdout, seeded, monkeypatch):
-    certify = noisy.certify
+    plan_noise = options.plan_noise
 
     def narrow(*arguments):
-        honest = certify(*arguments)
+        honest = plan_noise(*arguments)
         return replace(honest, auc_tolerance=honest.auc_tolerance / 5)
 
-    monkeypatch.setattr(noisy, "certify", narrow)
+    monkeypatch.setattr(options, "plan_noise", narrow)
     assert too_many(misses_with_auc(new_holdout))
 
 

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -215,7 +216,9 @@ def test_a_missing_ledger_or_folder_is_named(data, ledger, tmp_path):
 
 def test_an_event_or_a_pile_of_a_later_release_is_not_passed_over(holdout, ledger, tmp_path):
     book = ledger_module.Ledger(ledger)
-    ledger_module.Ledger.create(tmp_path / "piles", book.header.replace('"examples"', '"later"'))
+    piles = [ledger_module.Pile("later", 32), book.header.piles[1]]
+    with pytest.raises(ValueError, match="upgrade adaproof"):  # when it opens what it has written
+        ledger_module.Ledger.create(tmp_path / "piles", replace(book.header, piles=piles))
     book.append(lambda events: [("later", {})])
     for path in (ledger, tmp_path / "piles"):
         with pytest.raises(ValueError, match=r"'later'.* upgrade adaproof"):
@@ -229,7 +232,7 @@ def test_a_disk_without_hard_links_takes_a_ledger_and_never_replaces_one(data, l
     monkeypatch.setattr(os, "link", link)
     Holdout(*data, queries=20, ledger=ledger).score(ONES)
     with pytest.raises(FileExistsError):
-        ledger_module.Ledger.create(ledger, "{}")
+        ledger_module.Ledger.create(ledger, ledger_module.Ledger(ledger).header)
     assert read_status(ledger).queries_left == 19
     assert list(ledger.parent.iterdir()) == [ledger]
 

@@ -134,10 +134,11 @@ def misses_at_the_edges(new_holdout, monkeypatch, error):
     for every, value in ((1, 10), (2, 12), (2, 29), (5, 20), (50, 30), (3, 25)):
         for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
 
-            def off(plan, values, index, rng, signs=signs):
-                return float(np.clip(values.mean() + signs[index % 2] * error(holdout), 0, 1))
+            def off(plan, queries, budget, signs=signs):
+                errors = np.multiply(signs, error(holdout))
+                return np.clip(np.mean(queries, axis=1) + errors, 0, 1).tolist()
 
-            monkeypatch.setattr(noisy, "answer_values", off)
+            monkeypatch.setattr(noisy, "noisy_means", off)
             values = np.where(rows % every, np.nan, value)
             answer = holdout.mean(lambda X, v=values: v[X], bounds=(10, 30), skipna=True)
             assert 10 <= answer.low <= answer.value <= answer.high <= 30

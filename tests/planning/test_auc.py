@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from adaproof import plan
 from adaproof.guard.units import ClassUnits
-from adaproof.holdout.noise_plan import class_share_margin
+from adaproof.holdout.options import class_share_margin
 
 
 def units_of(labels):

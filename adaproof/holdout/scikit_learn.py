@@ -1,4 +1,4 @@
-"""Let scikit-learn's searches score on a holdout. Nothing here imports scikit-learn."""
+"""Let scikit-learn's searches score on a holdout, and its metrics on the open rows."""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -8,6 +8,9 @@ import numpy as np
 
 from adaproof.guard.intake import drawn_from, private_copy
 from adaproof.guard.units import Positions
+from adaproof.holdout.metrics import Metric, find_metric
+from adaproof.holdout.rows import Rows
+from adaproof.reference.samples import take
 
 _IMPORTANCE_MODULES = ("._permutation_importance", ".permutation_importance")
 
@@ -75,3 +78,16 @@ def _called_for_importances() -> bool:
     while frame and not str(frame.f_globals.get("__name__")).endswith(_IMPORTANCE_MODULES):
         frame = frame.f_back
     return frame is not None
+
+
+def scikit_learn_score(rows: Rows, metric: Any, model: Any, at: Positions) -> float:
+    """The value on the rows `at` of a scorer, its name, or a function from `sklearn.metrics`."""
+    labels = take(rows.labels, at)
+    if hasattr(metric, "__name__"):
+        plain = Metric(metric.__name__, "anything", metric)
+        return float(metric(labels, rows.predicted(model, plain, None, at)(at)))
+    if not hasattr(model, "get_params"):
+        find_metric(metric, None, noisy=False)  # raises, with the names that suit any model
+    from sklearn.metrics import get_scorer  # the user has a model of it
+
+    return float(get_scorer(metric)(model, take(rows.require_features(), at), labels))

@@ -14,21 +14,19 @@ from adaproof._checks import Number
 from adaproof._text import wrap
 from adaproof.guard.units import Positions
 from adaproof.holdout.binding import HoldoutData, other_data, rebind, wrong_kind
-from adaproof.holdout.header import LedgerHeader
 from adaproof.holdout.labels import declared_classes
 from adaproof.holdout.ledger import Ledger
-from adaproof.holdout.metrics import Loss, TypedBounds, find_metric
-from adaproof.holdout.models import (
+from adaproof.holdout.metrics import (
+    Loss,
+    TypedBounds,
+    checked_bounds,
+    find_metric,
+    find_metrics,
     is_ours,
-    named_models,
-    open_scoring,
-    scikit_learn_score,
-    sealed_scoring,
 )
-from adaproof.holdout.noise_plan import Request, require_same
-from adaproof.holdout.noisy import NoisyLedger, start_noisy
-from adaproof.holdout.noisy_queries import noisy_mean, noisy_score
-from adaproof.holdout.piles import Split, start_sealed
+from adaproof.holdout.models import guarded_scoring, named_models, open_scoring
+from adaproof.holdout.noisy import NoisyLedger
+from adaproof.holdout.options import LedgerOptions
 from adaproof.holdout.predictions import describe
 from adaproof.holdout.results import (
     Confirmation,
@@ -39,8 +37,8 @@ from adaproof.holdout.results import (
     Status,
 )
 from adaproof.holdout.rows import Rows
-from adaproof.holdout.scorer import Scorer
-from adaproof.holdout.scoring import Claim, find_metrics
+from adaproof.holdout.scikit_learn import Scorer, scikit_learn_score
+from adaproof.holdout.scoring import Claim
 from adaproof.holdout.sealed import SealedLedger, Subgroups
 from adaproof.holdout.status import status_of, width_advice
 from adaproof.reference.samples import take
@@ -122,25 +120,20 @@ class Holdout:
         auc: bool = False,
     ) -> None:
         self._rows = rows = Rows(X, y, groups)
-        request = Request(queries, confidence, method, auc)
-        path, split = Path(ledger).expanduser(), Split(confidence, open, reserve, seed)
+        options = LedgerOptions(queries, confidence, method, auc, open, reserve, seed)
+        path = Path(ledger).expanduser()
         declared = None if classes is None else declared_classes(classes)
         if not path.exists():
-            split.require_one_kind(request)
+            options.require_one_kind()
             with suppress(FileExistsError):  # another process was first, so join its ledger
-                _start(path, rows.for_new_ledger(declared), request, split, X is not None)
-        book, header = _open(path)
-        if not rows.data(None).belongs_to(header):  # before other labels are taken for typos
-            raise other_data(book, header, rows.count)
-        rows.classify(header, declared)
-        kind = SealedLedger if header.is_sealed else NoisyLedger
-        self._opened = kind(book, header, rows.data(header.classes))
-        for option in split.own_options():
-            self._sealed(f"{option}=")
-        if header.is_sealed and queries is None and method is None and not auc:
-            split.require_same(book, header)
-        else:
-            require_same(request, self._noisy("queries=, method= or auc=").plan, book.path)
+                _create(path, rows.for_new_ledger(declared), options, X is not None)
+        book = _open(path)
+        if not rows.data(None).belongs_to(book.header):  # before other labels are taken for typos
+            raise other_data(book, rows.count)
+        rows.classify(book.header, declared)
+        kind = SealedLedger if book.header.is_sealed else NoisyLedger
+        self._opened = kind(book, rows.data(book.header.classes))
+        options.require_same(book)
 
     @staticmethod
     def rebind(
@@ -152,8 +145,8 @@ class Holdout:
         that these are the same rows in the same order. What is spent stays spent, and `reason`
         goes into the history. Afterwards `Holdout(X, y, ledger=ledger)` continues it.
         """
-        book, header = _open(Path(ledger))
-        rebind(book, Rows(X, y, groups).data(header.classes), None, reason)
+        book = _open(Path(ledger))
+        rebind(book, Rows(X, y, groups).data(book.header.classes), None, reason)
         return status_of(book)
 
     def status(self) -> Status | SealedStatus:
@@ -246,8 +239,7 @@ class Holdout:
         """
         sealed = self._sealed("gate")
         found, models = find_metric(metric, bounds, noisy=False), [(describe(model), model)]
-        tried = sealed.first_open().rows
-        scoring = sealed_scoring(self._rows, found, positive, models, baseline, tried)
+        scoring = guarded_scoring(sealed, self._rows, found, positive, models, baseline)
         return sealed.gate(Claim.checked(scoring, margin, above, below), stake, name)
 
     def confirm(
@@ -285,10 +277,9 @@ class Holdout:
         positive
             The class that precision, recall, F1 and plain scores are for, unless it is 1 or yes.
         """
-        sealed = self._sealed("confirm")
-        named, tried = named_models(models, self._rows.count), sealed.first_open().rows
+        sealed, named = self._sealed("confirm"), named_models(models, self._rows.count)
         scorings = [
-            sealed_scoring(self._rows, metric, positive, named, baseline, tried)
+            guarded_scoring(sealed, self._rows, metric, positive, named, baseline)
             for metric in find_metrics(metrics, bounds)
         ]
         subgroups = None if by is None else Subgroups(*self._rows.column(by))
@@ -297,7 +288,7 @@ class Holdout:
     @property
     def queries_left(self) -> int:
         """What a noisy ledger has left now, after the spending of every process."""
-        return self._noisy("queries_left").queries_left()
+        return self._noisy("queries_left").budget().left
 
     @property
     def tolerance(self) -> float:
@@ -337,8 +328,9 @@ class Holdout:
         >>> always_one.low < 0.5 < always_one.high, holdout.queries_left
         (True, 99)
         """
-        noisy, found = self._noisy("score"), find_metric(metric, bounds)
-        return noisy_score(noisy, self._rows, [model], found, positive, name)
+        noisy, models = self._noisy("score"), [(describe(model), model)]
+        noisy.validate(found := find_metric(metric, bounds))
+        return noisy.score(guarded_scoring(noisy, self._rows, found, positive, models, None), name)
 
     def compare(
         self,
@@ -351,8 +343,13 @@ class Holdout:
         name: str | None = None,
     ) -> Estimate:
         """As `score`, for the metric of `model` minus that of `baseline`, paired by row."""
-        noisy, found = self._noisy("compare"), find_metric(metric, bounds)
-        return noisy_score(noisy, self._rows, [model, baseline], found, positive, name)
+        noisy = self._noisy("compare")
+        if baseline is None:
+            raise ValueError("compare needs a baseline; for one model, use score")
+        noisy.validate(found := find_metric(metric, bounds))
+        models = [(describe(model), model)]
+        scoring = guarded_scoring(noisy, self._rows, found, positive, models, baseline)
+        return noisy.score(scoring, name)
 
     def mean(
         self,
@@ -379,7 +376,11 @@ class Holdout:
         name
             What the history calls this query.
         """
-        return noisy_mean(self._noisy("mean"), self._rows, function, bounds, default, skipna, name)
+        noisy = self._noisy("mean")
+        if skipna and default is not None:
+            raise ValueError("rows with no value are either skipped or given a default, not both")
+        limits, on_rows = checked_bounds(bounds), self._rows.applied(function)
+        return noisy.mean(on_rows, limits, default, skipna, name or describe(function))
 
     def scorer(
         self,
@@ -394,32 +395,32 @@ class Holdout:
         `GridSearchCV(model, grid, scoring=scorer, cv=scorer.cv).fit(X_train, y_train)`. Losses, and
         functions of your own, are negated, as greater must be better.
         """
-        opened, negate = self._opened, False
+        opened = self._opened
         if isinstance(metric, str) and is_ours(metric.removeprefix("neg_")):
             metric = metric.removeprefix("neg_")  # scikit-learn's name for a negated loss
         if isinstance(opened, NoisyLedger):
             opened.validate(found := find_metric(metric, bounds))
-            ask, examples, negate = self.score, opened.examples, found.is_loss
+            negate = found.is_loss
+        elif is_ours(metric):
+            negate = find_metric(metric, bounds, noisy=False, unbounded=True).is_loss
         else:
-            ask, examples = self.explore, opened.first_open()  # type: ignore[assignment]
-            if is_ours(metric):
-                negate = find_metric(metric, bounds, noisy=False, unbounded=True).is_loss
-            else:
-                from sklearn.metrics import get_scorer
+            from sklearn.metrics import get_scorer
 
-                get_scorer(metric)  # refuses what it does not know, before the search starts
+            get_scorer(metric)  # refuses what it does not know, before the search starts
+            negate = False
+        ask = self.explore if opened.header.is_sealed else self.score
         score = partial(ask, metric=metric, bounds=bounds, positive=positive)
-        features = self._rows.require_features()
-        return Scorer(score, take(features, examples.first_rows()), negate=negate)
+        examples = take(self._rows.require_features(), opened.examples.first_rows())
+        return Scorer(score, examples, negate=negate)
 
     def _sealed(self, action: str) -> SealedLedger:
         if not isinstance(self._opened, SealedLedger):
-            raise wrong_kind(self._opened.ledger, self._opened.header, action)
+            raise wrong_kind(self._opened.ledger, action)
         return self._opened
 
     def _noisy(self, action: str) -> NoisyLedger:
         if not isinstance(self._opened, NoisyLedger):
-            raise wrong_kind(self._opened.ledger, self._opened.header, action)
+            raise wrong_kind(self._opened.ledger, action)
         return self._opened
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -432,35 +433,26 @@ class Holdout:
         return f"<Holdout of {self._rows.count:,} rows, ledger {str(self._opened.ledger.path)!r}>"
 
 
-def _start(
-    path: Path, data: HoldoutData, request: Request, split: Split, has_features: bool
-) -> None:
+def _create(path: Path, data: HoldoutData, options: LedgerOptions, has_features: bool) -> None:
     """Create either kind of ledger, and log what its rows can show."""
-    examples = _examples_among(data.unit_count)
-    if request.queries is None:
-        started = start_sealed(
-            path, data, split, examples=examples if has_features else 0, source=None
+    if data.unit_count <= 2 * _MIN_EXAMPLES:
+        raise ValueError(
+            f"a holdout needs far more than {data.unit_count} independent rows or groups"
         )
-    else:
-        started = start_noisy(path, data, request, examples=examples, source=None)
-    status = status_of(started)
+    examples = min(max(data.unit_count // 20, _MIN_EXAMPLES), _MAX_EXAMPLES)
+    if options.queries is None and not has_features:
+        examples = 0
+    status = status_of(options.create(path, data, examples=examples, source=None))
     advice = f"\n{wrap(width_advice(status))}" if isinstance(status, Status) else ""
     # At this level it is shown by default, so a mistyped path does not start a ledger unseen.
     logging.getLogger("adaproof").warning("Started a new ledger.\n%s%s", status, advice)
 
 
-def _open(path: Path) -> tuple[Ledger, LedgerHeader]:
+def _open(path: Path) -> Ledger:
     book = Ledger(path)
-    header = LedgerHeader.of(book)
-    if header.source is not None:
+    if book.header.source is not None:
         raise ValueError(
             f"the ledger {book.path} belongs to a file of labels; "
             "use it with `adaproof holdout` or adaproof.holdout.score_file"
         )
-    return book, header
-
-
-def _examples_among(units: int) -> int:
-    if units <= 2 * _MIN_EXAMPLES:
-        raise ValueError(f"a holdout needs far more than {units} independent rows or groups")
-    return int(np.clip(units // 20, _MIN_EXAMPLES, _MAX_EXAMPLES))
+    return book
