@@ -27,19 +27,22 @@ def stripped(cells: pd.Series) -> pd.Series:
     """Remove the padding of text cells. A cell with nothing else becomes missing."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells
-    if cells.dtype == "category":
-        names = pd.Categorical(stripped(cells.cat.categories.to_series()))
-        return pd.Series(names.take(cells.cat.codes, allow_fill=True), index=cells.index)
-    texts = np.fromiter(map(str.strip, cells.to_numpy(object, na_value="")), object, len(cells))
-    texts[texts == ""] = np.nan
-    return pd.Series(texts, index=cells.index, dtype=object, copy=False)
+    cells = cells.str.strip()
+    return cells.mask(cells.isna() | (cells == ""))
+
+
+def as_categories(cells: pd.Series) -> pd.Series:
+    """As `stripped`, for a column of few distinct texts."""
+    codes, texts = pd.factorize(cells.to_numpy(object))
+    names = pd.Categorical(stripped(pd.Series(texts, dtype=object)))
+    return pd.Series(names.take(codes, allow_fill=True), index=cells.index)
 
 
 def integers_if_possible(cells: pd.Series) -> pd.Series:
-    """Read text as int64 if every cell fits, as pandas does when no row is empty."""
-    if cells.dtype == object and all(_INTEGER.fullmatch(str(cell)) for cell in cells):
+    """Read text as int64 if every cell is an integer that fits."""
+    if cells.dtype.kind == "O" and all(_INTEGER.fullmatch(str(cell)) for cell in cells):
         with suppress(OverflowError):
-            return cells.astype(np.int64)
+            return cells.astype(object).astype(np.int64)
     return cells
 
 
@@ -47,29 +50,26 @@ def typed(
     table: Mapping[str, pd.Series], delimiter: str, decimal: str | None
 ) -> dict[str, pd.Series]:
     """Give each column its type. One decimal mark serves the columns that could take either."""
-    fits = {
-        name: _marks_that_fit(cells.rename(name))
+    # As objects, texts are matched by Python's regular expressions even if pyarrow is installed.
+    texts = {
+        name: cells.astype(object).rename(name)
         for name, cells in table.items()
-        if not pd.api.types.is_numeric_dtype(cells)
+        if cells.dtype.kind == "O"
     }
+    fits = {name: _marks_that_fit(cells) for name, cells in texts.items()}
     shown = {marks for marks in fits.values() if len(marks) == 1}
     if any(cells.dtype.kind == "f" and (cells % 1 > 0).any() for cells in table.values()):
         shown.add(".")
     if decimal is None and len(shown) == 1:
         decimal = shown.pop()
-    columns = {}
-    for name, cells in table.items():
-        if marks := fits.get(name):
-            mark = (
-                marks
-                if len(marks) == 1
-                else decimal or _only_reading(cells.rename(name), delimiter)
-            )
-            cells = _numbers(cells, mark)
-        elif name in fits and set(present := _present(cells)) <= {"true", "false"} and len(present):
-            cells = (present == "true").astype(float).reindex(cells.index)
-        columns[name] = whole_if_possible(cells)
-    return columns
+    for name, cells in texts.items():
+        if len(fits[name]) == 2:
+            texts[name] = _numbers(cells, decimal or _only_reading(cells, delimiter))
+        elif fits[name]:
+            texts[name] = _numbers(cells, fits[name])
+        elif len(present := _present(cells)) and set(present) <= {"true", "false"}:
+            texts[name] = (present == "true").astype(float).reindex(cells.index)
+    return {name: whole_if_possible(cells) for name, cells in {**table, **texts}.items()}
 
 
 def _present(cells: pd.Series) -> pd.Series:

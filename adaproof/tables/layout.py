@@ -52,12 +52,18 @@ def records(text: str, delimiter: str, first_line: int = 1) -> Iterator[Record]:
         line = next_line
 
 
-def filled_rows(body: str, delimiter: str, header: Record) -> dict[int, int]:
-    """Map the position of each row that is not empty to its line. It must fit the header."""
-    lines, width, end = {}, header.extent, header.last_line + body.count("\n")
+def filled_rows(text: str, delimiter: str, header: Record) -> tuple[str, Sequence[int]]:
+    """Return the text of the rows below the header that are not empty, and the line of each.
+
+    A row that does not fit the header is refused here, as pandas would pad it or cut it short.
+    """
+    body, first = text.split("\n", header.last_line)[-1], header.last_line + 1
+    if count := _count_if_regular(body, delimiter, header.extent):
+        return body, range(first, first + count)
+    lines, kept, starts, width = body.split("\n"), [], [], header.extent
     # Only an open quotation mark can join a row to the empty line that is added here.
-    for position, row in enumerate(records(body + "\n", delimiter, header.last_line + 1)):
-        if row.line <= end < row.last_line:
+    for row in records(body + "\n", delimiter, first):
+        if row.line < row.last_line == header.last_line + len(lines):
             raise ValueError(f"line {row.line}: a quotation mark is never closed")
         if not any(row.cells):
             continue
@@ -71,8 +77,19 @@ def filled_rows(body: str, delimiter: str, header: Record) -> dict[int, int]:
                 f"line {row.line} has only {len(row.cells)} of the header's {width} cells, "
                 f"starting with {row.filled[0][:40]!r}; complete the line or delete it"
             )
-        lines[position] = row.line
-    return lines
+        kept += lines[row.line - first : row.last_line - first + 1]
+        starts.append(row.line)
+    return "\n".join(kept), starts
+
+
+def _count_if_regular(body: str, delimiter: str, width: int) -> int:
+    """The number of lines, if each is plainly a row of `width` cells and not empty; otherwise 0."""
+    other_bytes = bytes(set(range(256)) - set(f'{delimiter}"\n'.encode()))
+    punctuation = body.encode().translate(None, other_bytes).replace(b'""', b"")
+    row = f"{delimiter * (width - 1)}\n".encode()
+    count = len(punctuation) // len(row)
+    has_empty_row = re.search(rf'\n[\s"{delimiter}]*?\n', "\n" + body)
+    return count if punctuation == row * count and not has_empty_row else 0
 
 
 def find_header(text: str, wanted: Sequence[str]) -> tuple[str, Record]:

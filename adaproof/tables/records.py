@@ -1,4 +1,4 @@
-"""Read Parquet and JSON lines, whose cells have types, into the table that a CSV file gives."""
+"""Read Parquet and JSON lines, whose cells have types, into the cells that a CSV file gives."""
 
 import json
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from adaproof.errors import require_extra
-from adaproof.tables.cells import integers_if_possible, stripped, typed
 from adaproof.tables.columns import find_column
 from adaproof.tables.decoding import read_text
 
@@ -23,14 +22,10 @@ def holds_records(path: Path) -> bool:
     return name.suffix in _PARQUET or inner.suffix in _JSON_LINES
 
 
-def read_records(
-    path: Path,
-    columns: Sequence[str],
-    keys: Sequence[str],
-    text: Sequence[str],
-    decimal: str | None,
-) -> pd.DataFrame:
-    """As `read_table`, whose arguments these are."""
+def record_cells(
+    path: Path, columns: Sequence[str], keys: Sequence[str], text: Sequence[str]
+) -> dict[str, pd.Series]:
+    """Each column as text, or as numbers where that loses nothing. See `read_table`."""
     frame = _parquet(path) if path.suffix.lower() in _PARQUET else _json_lines(path)
     if frame.empty:
         raise ValueError("the file has no rows")
@@ -38,15 +33,9 @@ def read_records(
     table = {}
     for name in columns or frame.columns:
         cells = frame[find_column(frame.columns, name)]
-        if name in text:
-            table[name] = stripped(_as_text(cells).astype("category"))
-        elif cells.dtype in ("int64", "float64") and (name not in keys or cells.dtype == "int64"):
-            table[name] = cells
-        else:
-            cells = stripped(_as_text(cells))
-            table[name] = integers_if_possible(cells) if name in keys else cells
-    values = {name: cells for name, cells in table.items() if name not in (*keys, *text)}
-    return pd.DataFrame(table | typed(values, ",", decimal))
+        are_numbers = cells.dtype == "int64" or (cells.dtype == "float64" and name not in keys)
+        table[name] = cells if are_numbers and name not in text else _as_text(cells)
+    return table
 
 
 def _as_text(cells: pd.Series) -> pd.Series:
