@@ -1,19 +1,27 @@
 """`adaproof audit`: test an implementation against its claim."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import adaproof  # its attribute `audit` loads on first use, so that --help starts at once
 from adaproof._plots import save_plot
-from adaproof.cli.audit_options import audit_options, run_audit
-from adaproof.cli.audit_targets import mechanism_target, oracle_target
-from adaproof.cli.options import COUNT, NUMBER, PLOT_FILE, OutputFile, option_group
-
-if TYPE_CHECKING:
-    from adaproof.audit import PrivacyReport
+from adaproof.cli.options import (
+    COUNT,
+    NUMBER,
+    PLOT_FILE,
+    OutputFile,
+    jobs_option,
+    json_option,
+    option_group,
+    seed_option,
+)
+from adaproof.cli.output import progress_bar, show
+from adaproof.cli.status import FINDING
+from adaproof.cli.targets import build_target, json_lines_option, pop_shape, shape_options
 
 
 @click.group("audit")
@@ -25,12 +33,41 @@ def command() -> None:
     """
 
 
+_target = click.argument("target")
+_rows = click.option("--rows", type=COUNT, required=True, help="The size of the sample.")
 _epsilon = click.option("--epsilon", type=NUMBER, required=True, help="The claimed epsilon.")
 _delta = click.option("--delta", type=NUMBER, default="0", help="The claimed delta.  [default: 0]")
 _floats = click.option(
     "--floats",
     is_flag=True,
     help="Look harder for leaks in the low bits, and count them in the verdict.",
+)
+_audit_options = option_group(
+    click.option(
+        "--audit-confidence",
+        type=NUMBER,
+        default="0.95",
+        show_default=True,
+        help="One minus the chance of a false alarm.",
+    ),
+    click.option(
+        "--witness",
+        "witness_file",
+        type=click.Path(dir_okay=False, writable=True, path_type=Path),
+        help="Save the evidence for a finding here, for `audit replay`.",
+    ),
+    click.option(
+        "--timeout",
+        type=NUMBER,
+        default="20",
+        show_default=True,
+        help="Seconds allowed for importing the target, and for each call of it.",
+    ),
+    click.option("--ignore-prints", is_flag=True, help="Discard what the target prints."),
+    click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
+    jobs_option,
+    seed_option,
+    json_option,
 )
 _privacy_options = option_group(
     click.option("--time", type=NUMBER, metavar="SECONDS", help="Give a verdict within this time."),
@@ -42,48 +79,13 @@ _privacy_options = option_group(
         type=OutputFile(".py"),
         help="Write a test of each finding, for pytest.",
     ),
-    audit_options,
+    _audit_options,
 )
 
 
-def _run_privacy_audit(
-    audit: Callable[..., "PrivacyReport"],
-    target: Any,
-    *,
-    strict: bool,
-    plot: Path | None,
-    pytest_file: Path | None,
-    **options: Any,
-) -> None:
-    from adaproof.audit import Verdict, Witness
-    from adaproof.audit.privacy.pytest_case import check_destination
-
-    if pytest_file is not None:
-        if not isinstance(target, str):
-            raise ValueError(
-                "--pytest writes a test that calls the target directly, so it cannot follow "
-                "--json-lines, --shape, --method or --arguments. Use --witness and `audit replay`"
-            )
-        check_destination(pytest_file, target)
-
-    def finish(report: "PrivacyReport") -> "PrivacyReport":
-        witnesses = [found["witness"] for found in report.findings if found["witness"]]
-        if witnesses and plot is not None:
-            save_plot(report.plot(), plot)
-            click.echo(f"Saved the plot in {plot}.", err=options["as_json"])
-        if witnesses and pytest_file is not None:
-            report.write_pytest(pytest_file)
-            click.echo(f"Saved the pytest case in {pytest_file}.", err=options["as_json"])
-        if not strict or not report.findings:
-            return report
-        witness = Witness.from_json(witnesses[0]) if witnesses else None
-        return replace(report, verdict=Verdict.VIOLATION, witness=witness)
-
-    run_audit(audit, target, finish=finish, log_progress=True, **options)
-
-
 @command.command()
-@mechanism_target
+@_target
+@json_lines_option
 @_epsilon
 @_delta
 @click.option(
@@ -114,19 +116,18 @@ def _run_privacy_audit(
 @_floats
 @click.option("--calls", type=COUNT, default="1e5", show_default=True, help="Runs to make in all.")
 @_privacy_options
-def mechanism(target: str, **options: Any) -> None:
+def mechanism(**options: Any) -> None:
     """Test the privacy of a function of a vector.
 
     TARGET is f(values), which takes a NumPy vector and returns a number, a vector or a list.
     """
-    from adaproof import audit
-
-    _run_privacy_audit(audit.audit_mechanism, target, **options)
+    _run(adaproof.audit.audit_mechanism, default_shape="mechanism", **options)
 
 
 @command.command()
-@oracle_target
-@click.option("--rows", type=COUNT, required=True, help="The size of the sample.")
+@_target
+@shape_options
+@_rows
 @click.option("--queries", type=COUNT, required=True, help="The oracle's budget.")
 @_epsilon
 @_delta
@@ -140,18 +141,16 @@ def mechanism(target: str, **options: Any) -> None:
     "--calls", type=COUNT, help="Games to play in all.  [default: 1e6 / queries, from 5e3 to 1e5]"
 )
 @_privacy_options
-def privacy(target: str, **options: Any) -> None:
+def privacy(**options: Any) -> None:
     """Test the privacy of an oracle's whole transcript.
 
     TARGET is make_oracle(sample). The oracle has answer(query), or is a function of the query.
     """
-    from adaproof import audit
-
-    _run_privacy_audit(audit.audit_privacy, target, **options)
+    _run(adaproof.audit.audit_privacy, **options)
 
 
 @command.command()
-@click.option("--rows", type=COUNT, required=True, help="The size of the sample.")
+@_rows
 @click.option("--queries", type=COUNT, required=True, help="The queries that the claim covers.")
 @click.option("--tolerance", type=NUMBER, required=True, help="The claimed largest error.")
 @click.option("--confidence", type=NUMBER, help="The claimed confidence.  [default: 0.95]")
@@ -174,16 +173,15 @@ def privacy(target: str, **options: Any) -> None:
 @click.option(
     "--trials", type=COUNT, default="200", show_default=True, help="Fresh games to judge."
 )
-@oracle_target
-@audit_options
-def accuracy(target: Any, **options: Any) -> None:
+@_target
+@shape_options
+@_audit_options
+def accuracy(**options: Any) -> None:
     """Test an oracle's accuracy against adaptive analysts.
 
     TARGET is make_oracle(sample). The oracle has answer(query), or is a function of the query.
     """
-    from adaproof import audit
-
-    run_audit(audit.audit_accuracy, target, **options)
+    _run(adaproof.audit.audit_accuracy, **options)
 
 
 @command.command()
@@ -208,28 +206,99 @@ def accuracy(target: Any, **options: Any) -> None:
     show_default=True,
     help="Games for Thresholdout's noise.",
 )
-@oracle_target
-@audit_options
-def conformance(target: Any, **options: Any) -> None:
+@_target
+@shape_options
+@_audit_options
+def conformance(**options: Any) -> None:
     """Name each difference from Thresholdout or the Ladder.
 
     Say how TARGET is called with --shape, such as value-pair for f(train_value, holdout_value).
     """
-    from adaproof import audit
-
-    run_audit(audit.audit_conformance, target, **options)
+    _run(adaproof.audit.audit_conformance, **options)
 
 
 @command.command()
 @click.argument("witness", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@oracle_target
+@_target
+@shape_options
 @click.option("--calls", type=COUNT, help="Fresh runs to make.  [default: as the witness says]")
-@audit_options
-def replay(witness: Path, target: str, **options: Any) -> None:
+@_audit_options
+def replay(witness: Path, **options: Any) -> None:
     """Test the finding in WITNESS again, on fresh runs of TARGET.
 
     A witness does not say how to call TARGET, so repeat any --shape, --method or --arguments.
     """
-    from adaproof import audit
+    shape = "mechanism" if adaproof.audit.Witness.load(witness).kind == "mechanism" else "oracle"
+    _run(partial(adaproof.audit.replay, witness), default_shape=shape, **options)
 
-    run_audit(audit.replay, witness, target, **options)
+
+def _run(
+    audit: Callable[..., Any],
+    *,
+    target: Any,
+    is_program: bool,
+    witness_file: Path | None,
+    seed: int | None,
+    as_json: bool,
+    default_shape: str = "oracle",
+    strict: bool = False,
+    plot: Path | None = None,
+    pytest_file: Path | None = None,
+    **options: Any,
+) -> None:
+    """Run the audit, print its report, save its files, and exit with 1 on a finding."""
+    target = build_target(target, is_program, pop_shape(options), default_shape)
+    if pytest_file is not None:
+        _check_pytest_file(pytest_file, target)
+    if witness_file is not None:
+        _check_witness_file(witness_file)
+    interrupt = None
+    try:
+        with progress_bar("Auditing", log=True) as progress:
+            report = audit(target, rng=seed, progress=progress, **options)
+    except KeyboardInterrupt as stop:
+        if not hasattr(stop, "report"):
+            raise
+        report, interrupt = stop.report, stop
+    show(report.to_json() if as_json else report)
+
+    findings = getattr(report, "findings", [])  # a privacy audit's, in its verdict or separate
+    witnesses = [found["witness"] for found in findings if found["witness"]]
+    if witnesses and plot is not None:
+        save_plot(report.plot(), plot)
+        click.echo(f"Saved the plot in {plot}.", err=as_json)
+    if witnesses and pytest_file is not None:
+        report.write_pytest(pytest_file)
+        click.echo(f"Saved the pytest case in {pytest_file}.", err=as_json)
+    witness = report.witness
+    if strict and witnesses:
+        witness = adaproof.audit.Witness.from_json(witnesses[0])
+    if witness is not None and witness_file is not None:
+        witness.save(witness_file)
+        click.echo(f"Saved the witness in {witness_file}.", err=as_json)
+    if interrupt is not None:
+        raise interrupt
+    if report.verdict is not adaproof.audit.Verdict.NOTHING_FOUND or (strict and findings):
+        raise SystemExit(FINDING)
+
+
+def _check_pytest_file(path: Path, target: Any) -> None:
+    from adaproof.audit.privacy.pytest_case import check_destination
+
+    if not isinstance(target, str):
+        raise ValueError(
+            "--pytest writes a test that calls the target directly, so it cannot follow "
+            "--json-lines, --shape, --method or --arguments. Use --witness and `audit replay`"
+        )
+    check_destination(path, target)
+
+
+def _check_witness_file(path: Path) -> None:
+    """Fail before a long audit, and never overwrite anything but an earlier witness."""
+    if not path.parent.is_dir():
+        raise ValueError(f"cannot save the witness: there is no folder {path.parent}")
+    if path.is_file() and path.stat().st_size:
+        try:
+            adaproof.audit.Witness.load(path)
+        except ValueError:
+            raise ValueError(f"{path} exists and is not a witness: choose another name") from None

@@ -9,9 +9,10 @@ import click
 
 from adaproof._checks import read_positive
 from adaproof._plots import save_plot
-from adaproof.cli.audit_targets import build_target, pop_shape, shape_options
+from adaproof._text import round_nearest
 from adaproof.cli.options import COUNT, NUMBER, PLOT_FILE, jobs_option, json_option, seed_option
 from adaproof.cli.output import progress_bar, show
+from adaproof.cli.targets import build_target, pop_shape, shape_options
 
 
 @click.command("simulate")
@@ -109,5 +110,5 @@ def _values(over: str, first: Fraction, last: Fraction, points: int) -> list[Any
     first, last = read_positive(first, over), read_positive(last, over)
     ratio = float(last / first) ** (1 / (points - 1))
     digits = 3 if 0.8 < ratio < 1.25 else 2
-    between = (float(f"{first * ratio**step:.{digits}g}") for step in range(1, points - 1))
+    between = (round_nearest(float(first * ratio**step), digits) for step in range(1, points - 1))
     return [first, *(between if over == "noise" else map(round, between)), last]

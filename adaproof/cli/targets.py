@@ -1,12 +1,11 @@
-"""The TARGET argument of the `audit` commands, with the options that say how to call it."""
+"""The options that say how to call a user's code, for `audit` and `simulate`."""
 
 import json
-from functools import wraps
 from typing import Any
 
 import click
 
-from adaproof.cli.options import Command, option_group
+from adaproof.cli.options import option_group
 
 
 def _read_json(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
@@ -16,14 +15,14 @@ def _read_json(context: click.Context, parameter: click.Parameter, text: str | N
         raise click.BadParameter(f"write JSON, such as '{{\"budget\": 10}}': {error}") from None
 
 
-_json_lines = click.option(
+json_lines_option = click.option(
     "--json-lines",
     "is_program",
     is_flag=True,
     help="The target is a program that speaks JSON lines, such as 'Rscript holdout.R'.",
 )
 shape_options = option_group(
-    _json_lines,
+    json_lines_option,
     click.option(
         "--shape",
         metavar="SHAPE",
@@ -39,32 +38,8 @@ shape_options = option_group(
 )
 
 
-def mechanism_target(command: Command) -> Command:
-    """Add TARGET and --json-lines. The command gets `target`, ready to audit."""
-
-    @wraps(command)
-    def run(target: str, is_program: bool, **options: Any) -> Any:
-        return command(target=build_target(target, is_program, {}, "mechanism"), **options)
-
-    return click.argument("target")(_json_lines(run))
-
-
-def oracle_target(command: Command) -> Command:
-    """As `mechanism_target`, with the options that name an oracle's shape."""
-
-    @wraps(command)
-    def run(target: str, is_program: bool, **options: Any) -> Any:
-        from adaproof.audit import Witness
-
-        witness = options.get("witness")  # only `replay` has one
-        shape = "mechanism" if witness and Witness.load(witness).kind == "mechanism" else "oracle"
-        built = build_target(target, is_program, pop_shape(options), shape)
-        return command(target=built, **options)
-
-    return click.argument("target")(shape_options(run))
-
-
 def pop_shape(options: dict[str, Any]) -> dict[str, Any]:
+    """Take the keywords of `adapt` out of a command's options, and return those that were given."""
     names = "shape", "method", "arguments", "state"
     return {name: value for name in names if (value := options.pop(name, None)) is not None}
 
@@ -72,6 +47,7 @@ def pop_shape(options: dict[str, Any]) -> dict[str, Any]:
 def build_target(
     target: str, is_program: bool, given: dict[str, Any], default_shape: str = "oracle"
 ) -> Any:
+    """The target to test: its name, or a result of `adapt` or `json_lines` on `given`."""
     from adaproof.bench.json_lines import json_lines
     from adaproof.bench.shapes import adapt
 
