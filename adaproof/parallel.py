@@ -1,20 +1,16 @@
-"""Spread seeded work over cores, with a result that does not depend on how many there are."""
+"""Worker processes that never outlive this one."""
 
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
-from itertools import accumulate
 from multiprocessing import Pipe
 from threading import Thread
 from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel
 from joblib.externals.loky import ProcessPoolExecutor
-
-from adaproof.reference.randomness import Seed
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the units of work done so far, and their total."""
@@ -59,25 +55,3 @@ def _start_worker(lifeline: Any) -> None:
 
 def chunk_sizes(total: int, chunk: int) -> list[int]:
     return [min(chunk, total - start) for start in range(0, total, chunk)]
-
-
-def run_in_chunks(
-    work: Callable[[int, np.random.Generator], Result],
-    total: int,
-    *,
-    chunk: int,
-    rng: Seed = None,
-    jobs: int = 1,
-    progress: Progress | None = None,
-) -> Iterator[Result]:
-    """Yield `work(size, generator)`, in order, for chunks whose sizes add up to `total`.
-
-    Each chunk has its own generator, so `chunk` affects the result and `jobs` does not.
-    To use a cluster, call this inside `joblib.parallel_config(backend="dask")`.
-    """
-    sizes, parent = chunk_sizes(total, chunk), np.random.default_rng(rng)
-    tasks = (delayed(work)(size, parent.spawn(1)[0]) for size in sizes)
-    for result, done in zip(workers(jobs)(tasks), accumulate(sizes), strict=True):
-        if progress is not None:
-            progress(done, total)
-        yield result

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from adaproof._checks import require_plain
+from adaproof._checks import read_choice, require_plain
 from adaproof.attacks.moves import (
     MOVES,
     Combine,
@@ -71,7 +71,7 @@ class Program:
     def __post_init__(self) -> None:
         require_plain("domain", self.domain, 2, _MAX_DOMAIN, whole=True)
         require_plain("skew", self.skew, 0, 10)
-        require_kind(self.kind)
+        object.__setattr__(self, "kind", read_choice(self.kind, "kind", KINDS))
         object.__setattr__(self, "moves", tuple(self.moves))
         if not self.moves or not all(isinstance(move, Move) for move in self.moves):
             raise ValueError(f"moves must be one or more, such as (Probe(),), not {self.moves}")
@@ -106,11 +106,6 @@ class Program:
             return cls(**{**document, "moves": tuple(map(_move_from_json, document["moves"]))})
         except (KeyError, TypeError, RecursionError) as error:
             raise ValueError(f"this is not a program as to_json writes it: {error!r}") from None
-
-
-def require_kind(kind: str) -> None:
-    if kind not in KINDS:
-        raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}")
 
 
 def _move_to_json(move: Any) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from adaproof._checks import require_plain
 from adaproof.attacks import honest, membership, voting
+from adaproof.attacks.censors import CensorAttack, censor_attacks
 from adaproof.attacks.moves import (
     MAX_TIMES,
     Combine,
@@ -204,7 +205,7 @@ class NamedAttack:
         return f"the {self.name} attack{repeats} on {self.domain:,} equally likely rows"
 
 
-Adversary: TypeAlias = NamedAttack | Program
+Adversary: TypeAlias = NamedAttack | Program | CensorAttack
 
 
 @dataclass(frozen=True)
@@ -219,7 +220,7 @@ class AttackSetup:
     training: Sample = None
 
     @classmethod
-    def of(cls, adversary: Adversary, *, n: int, k: int) -> "AttackSetup":
+    def of(cls, adversary: NamedAttack | Program, *, n: int, k: int) -> "AttackSetup":
         population = adversary.population()
         return cls(str(adversary), population, lambda rng: adversary.analyst(n=n, k=k, rng=rng))
 
@@ -230,6 +231,10 @@ def query_kind(claim_kind: str) -> str:
 
 def known_adversaries(n: int, k: int, kind: str, name: str | None = None) -> list[Adversary]:
     """The variants of the named attack, or else of all attacks that suit such a game."""
+    if kind == "censor":
+        if name is not None:
+            raise ValueError("a censor is tested by attacks of its own: leave out the attack")
+        return list(censor_attacks())
     attacks = [ATTACKS[name]] if name else [one for one in _ENTRIES if one.suits(n, k, kind)]
     found = [variant for attack in attacks for variant in attack.variants(n, k, kind)]
     if not found:

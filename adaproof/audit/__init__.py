@@ -6,10 +6,11 @@ from adaproof.audit.privacy.findings import PrivacyReport
 from adaproof.audit.privacy.mechanism import audit_mechanism
 from adaproof.audit.privacy.oracle import audit_privacy
 from adaproof.audit.replaying import replay
-from adaproof.audit.reports import Report, Verdict, Witness
+from adaproof.audit.reports import Report, Witness
 from adaproof.bench.json_lines import json_lines
 from adaproof.bench.shapes import adapt
 from adaproof.bench.targets import TargetError
+from adaproof.bench.verdict import Verdict
 
 __all__ = [
     "AccuracyReport",

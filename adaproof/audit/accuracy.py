@@ -3,33 +3,40 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, TypeAlias, Unpack
+from itertools import product
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.random import Generator
 
 from adaproof._checks import Number, read_choice, read_confidence, read_count, read_number
 from adaproof._text import float_below
+from adaproof.attacks.censors import CensorAttack
 from adaproof.attacks.programs import Program, mutated, random_program
 from adaproof.attacks.registry import (
     ATTACKS,
     NUMERIC_KINDS,
-    AttackSetup,
+    Adversary,
     NamedAttack,
     known_adversaries,
     query_kind,
 )
 from adaproof.audit import fixed_seeds
-from adaproof.audit.censors import CensorAttack, censor_attacks, play_censor
-from adaproof.audit.reports import Replay, Report, Verdict, Witness, error_rate, rounded_down
-from adaproof.bench.game import MAX_ARRAY_ROWS, REFUSAL_ERROR, AccuracyClaim, Outcome, Results, play
+from adaproof.audit.reports import Replay, Report, Witness, error_rate, rounded_down
+from adaproof.bench.game import (
+    MAX_ARRAY_ROWS,
+    REFUSAL_ERROR,
+    AccuracyClaim,
+    Outcome,
+    Results,
+    play_games,
+)
 from adaproof.bench.runner import Runner, RunOptions
 from adaproof.bench.search import Search
-from adaproof.bench.targets import SHARED_STATE, LoadedTarget, TargetError, TargetLike
+from adaproof.bench.targets import SHARED_STATE, TargetError, TargetLike
+from adaproof.bench.verdict import Verdict
 from adaproof.intervals.binomial import clopper_pearson_lower
 from adaproof.parallel import chunk_sizes
-
-Adversary: TypeAlias = NamedAttack | CensorAttack | Program
 
 _TYPES: dict[str, Any] = {"attack": NamedAttack, "censor-attack": CensorAttack, "program": Program}
 _KINDS = (*NUMERIC_KINDS, "sensitive", "minimization", "censor")
@@ -83,9 +90,9 @@ class AccuracyReport(Report):
         return {**{name: getattr(self, name) for name in names}, **asdict(self._claim)}
 
     def _summary(self) -> list[str]:
-        opening = "Inconclusive" if self.inconclusive else self.verdict.capitalize()
+        verdict = Verdict.INCONCLUSIVE if self.inconclusive else self.verdict
         lines = [
-            f"{opening} in {self.trials:,} fresh games. The claim: {self._claim}.",
+            f"{verdict.capitalize()} in {self.trials:,} fresh games. The claim: {self._claim}.",
             f"Adversary: {self.adversary}.",
             self._bound(),
         ]
@@ -256,13 +263,10 @@ def _read_trials(claim: AccuracyClaim, trials: Number, error: float) -> int:
 def _first_round(
     claim: AccuracyClaim, rng: Generator, attack: str | None = None
 ) -> list[Adversary]:
-    if claim.kind == "censor":
-        if attack is not None:
-            raise ValueError("a censor is tested by attacks of its own: leave out the attack")
-        return list(censor_attacks())
+    """The known attacks and, unless one is named, random programs in the places that are left."""
     k, kind = claim.queries, query_kind(claim.kind)
     known = known_adversaries(claim.rows, k, claim.kind, attack)
-    places = 0 if attack else _FIRST_ROUND - len(known)
+    places = 0 if attack or kind == "censor" else _FIRST_ROUND - len(known)
     return [*known, *(random_program(k=k, kind=kind, rng=rng) for _ in range(places))]
 
 
@@ -296,19 +300,11 @@ def _play(
     sizes = chunk_sizes(
         each, min(max(_QUERIES_PER_CHUNK // claim.queries, 1), _MAX_GAMES_PER_CHUNK)
     )
-    tasks = [(partial(_games, claim, one), size) for one in field for size in sizes]
+    works = [partial(play_games, claim, adversary, diagnose=True) for adversary in field]
+    tasks = list(product(works, sizes))
     played = [outcome for part in runner.map(tasks) for outcome in part]
     runner.require_answers()
     return [played[start : start + each] for start in range(0, len(played), each)]
-
-
-def _games(
-    claim: AccuracyClaim, adversary: Adversary, target: LoadedTarget, size: int, rng: Generator
-) -> list[Outcome]:
-    if isinstance(adversary, CensorAttack):
-        return [play_censor(claim, adversary, target, rng) for _ in range(size)]
-    setup = AttackSetup.of(adversary, n=claim.query_rows or claim.rows, k=claim.queries)
-    return [play(claim, setup, target, rng, diagnose=True) for _ in range(size)]
 
 
 def _judge(
@@ -375,11 +371,11 @@ def _still_answers(runner: Runner, claim: AccuracyClaim) -> bool:
 
 def _blind_spots(claim: AccuracyClaim, trials: int, error: float) -> list[str]:
     spots = ["a failure that needs another population: rows here are whole numbers below 65,536"]
-    if claim.confidence is None:
+    if (beta := claim.bound.beta) is None:
         spots.append(f"large errors that occur in fewer than about 1 in {trials:,} games")
     else:
         bounds = clopper_pearson_lower(np.arange(trials + 1), trials, error)
-        needed = int(np.argmax(bounds > 1 - claim.confidence))
+        needed = int(np.argmax(bounds > beta))
         spots.append(
             f"a failure rate below about {needed / trials:.2g}: "
             f"it takes {needed:,} failed games of {trials:,} to refute the claim"

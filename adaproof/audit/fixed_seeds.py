@@ -7,10 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from adaproof.audit.censors import read_verdict
 from adaproof.bench.game import AccuracyClaim
 from adaproof.bench.runner import Runner
-from adaproof.bench.targets import LoadedTarget, Refusal, as_number
+from adaproof.bench.targets import LoadedTarget, Refusal, as_number, read_verdict
 from adaproof.reference.censor import Verdict
 from adaproof.reference.queries import FiniteMinimizationQuery, SensitiveQuery
 

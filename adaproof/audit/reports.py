@@ -4,7 +4,6 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,6 +12,7 @@ from adaproof._checks import Number, read_confidence
 from adaproof._text import format_fixed, wrap
 from adaproof.bench.runner import RunOptions
 from adaproof.bench.targets import TargetLike
+from adaproof.bench.verdict import Verdict
 
 _FORMAT = "adaproof-witness"
 _VERSIONS = (1, 2)
@@ -70,14 +70,6 @@ class Witness:
         return cls.from_json(document)
 
 
-class Verdict(StrEnum):
-    """An audit can refute a claim. It cannot confirm one, so there is no verdict "correct"."""
-
-    VIOLATION = "violation shown"
-    DEVIATION = "differs from the specification"
-    NOTHING_FOUND = "nothing found"
-
-
 @dataclass(frozen=True, kw_only=True)
 class Report(ABC):
     """A verdict, with its witness if there is a finding, and what the audit could not see."""
@@ -128,4 +120,4 @@ def error_rate(audit_confidence: Number) -> float:
 
 def rounded_down(bound: float, places: int = 4) -> str:
     """A lower bound, printed so that it still holds, and with no trailing zeros."""
-    return f"{float(format_fixed(bound, places, 'down')):g}"
+    return f"{float(format_fixed(bound, places, 'down')):.12g}"

@@ -1,7 +1,8 @@
-"""The accuracy game of Figure 2 against anyone's oracle, scored as it is played.
+"""The accuracy game of Figure 2 against anyone's oracle or censor, scored as it is played.
 
 There is one rule for refusals. A refusal ends the game, and unless the claim lets the oracle halt
 there, the game's error is infinite. Where a finite figure is needed it counts as 1, the range.
+A censor's refusal is its star, which it must say from its last top on, and never before.
 """
 
 import math
@@ -13,9 +14,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from adaproof.attacks.registry import AttackSetup
-from adaproof.bench.targets import LoadedTarget, Refusal
+from adaproof._text import as_decimal, float_above
+from adaproof.attacks.censors import CensorAttack
+from adaproof.attacks.registry import Adversary, AttackSetup
+from adaproof.bench.targets import LoadedTarget, Refusal, read_verdict
 from adaproof.bench.verdict import Bound, Finding
+from adaproof.reference.censor import Verdict
 from adaproof.reference.games import rounds
 from adaproof.reference.queries import MinimizationQuery, Query, as_query
 from adaproof.reference.samples import Counts
@@ -44,7 +48,9 @@ class AccuracyClaim:
 
     @property
     def bound(self) -> Bound:
-        return Bound(self.tolerance, None if self.confidence is None else 1 - self.confidence)
+        if self.confidence is None:
+            return Bound(self.tolerance)
+        return Bound(self.tolerance, beta=float_above(1 - as_decimal(self.confidence)))
 
     def __str__(self) -> str:
         size = f"{self.queries:,} queries on {self.rows:,} rows"
@@ -81,15 +87,26 @@ class Outcome:
         return self.error if self.error < math.inf else REFUSAL_ERROR
 
 
-def play(
+def play_games(
     claim: AccuracyClaim,
-    setup: AttackSetup,
+    adversary: Adversary | AttackSetup,
     target: LoadedTarget,
+    size: int,
     rng: Generator,
     *,
     diagnose: bool = False,
+) -> list[Outcome]:
+    """Play `size` independent games. `diagnose` also finds overfitting, noise and an account."""
+    if isinstance(adversary, CensorAttack):
+        return [_play_censor(claim, adversary, target, rng) for _ in range(size)]
+    if not isinstance(adversary, AttackSetup):
+        adversary = AttackSetup.of(adversary, n=claim.query_rows or claim.rows, k=claim.queries)
+    return [_play(claim, adversary, target, rng, diagnose) for _ in range(size)]
+
+
+def _play(
+    claim: AccuracyClaim, setup: AttackSetup, target: LoadedTarget, rng: Generator, diagnose: bool
 ) -> Outcome:
-    """Play one game. `diagnose` also finds its overfitting and noise, and gives an account."""
     analyst_rng, game_rng = rng.spawn(2)
     sample_rng, oracle_rng = game_rng.spawn(2)
     sample = setup.population.draw(claim.rows, sample_rng)
@@ -120,17 +137,18 @@ class _Scorer:
     def __init__(self, claim: AccuracyClaim, population: Any, sample: Any, diagnose: bool) -> None:
         self.outcome = Outcome()
         self._population, self._sample, self._diagnose = population, sample, diagnose
-        self._splits = diagnose and claim.query_rows in (None, claim.rows)
-        if self._splits and claim.rows > len(domain := population.domain):
+        # A query for fewer rows than the sample has no value on it.
+        self._finds_noise = diagnose and claim.query_rows in (None, claim.rows)
+        if self._finds_noise and claim.rows > len(domain := population.domain):
             self._sample = Counts(domain, np.bincount(sample, minlength=len(domain)))
         self._best = {"lowest": min, "highest": max}.get(claim.kind)
         self._records: tuple[float, float] | None = None
 
     def score(self, query: Query, answer: Any) -> None:
         outcome, error = self.outcome, query.population_error(self._population, answer)
-        noise = query.sample_error(self._sample, answer) if self._splits else 0.0
+        noise = query.sample_error(self._sample, answer) if self._finds_noise else 0.0
         if self._best is not None:
-            values = answer - error, answer - noise
+            values = answer - error, answer - noise  # on the population, and on the sample
             true, seen = map(self._best, self._records or values, values)
             self._records, error, noise = (true, seen), answer - true, answer - seen
         if error < math.inf:
@@ -146,6 +164,52 @@ class _Scorer:
                     if isinstance(query, MinimizationQuery)
                     else f"and the truth is {answer - error:.4g}"
                 )
+
+
+def _play_censor(
+    claim: AccuracyClaim, attack: CensorAttack, target: LoadedTarget, rng: Generator
+) -> Outcome:
+    """A wrong verdict forfeits the game."""
+    sample_rng, oracle_rng, analyst_rng = rng.spawn(3)
+    sample = sample_rng.integers(attack.domain, size=claim.rows)
+    censor, counts = target.oracle(sample, oracle_rng), np.bincount(sample, minlength=attack.domain)
+    analyst = attack.analyst(
+        n=claim.rows,
+        k=claim.queries,
+        threshold=claim.tolerance,
+        tops=claim.tops or 0,
+        rng=analyst_rng,
+    )
+
+    def ask(query: Query) -> Verdict | Refusal:
+        return raw if isinstance(raw := censor(query), Refusal) else read_verdict(raw)
+
+    outcome, tops = Outcome(), 0
+    for query, answer in rounds(ask, analyst, claim.queries):
+        verdict = read_verdict(answer)
+        outcome.asked += 1
+        outcome.answered += verdict is not Verdict.STAR
+        gap = abs(counts[query.bits].sum() / claim.rows - query.bits.mean())
+        outcome.overfitting = max(outcome.overfitting, float(gap))
+        if fault := _fault(verdict, abs(query.truth) / claim.tolerance, tops == claim.tops):
+            said = f"no verdict ({answer})" if isinstance(answer, Refusal) else verdict.value
+            outcome.forfeit(
+                f"query {outcome.asked:,}, of true value {query.truth:.4g}, got {said} {fault}"
+            )
+            break
+        tops += verdict is Verdict.TOP
+    return outcome
+
+
+def _fault(verdict: Verdict, size: float, spent: bool) -> str:
+    """How a verdict breaks Definition 3.5, if it does. `size` is in units of the threshold."""
+    if (verdict is Verdict.STAR) != spent:
+        return "after the last top" if spent else "before the last top"
+    if verdict is Verdict.TOP and size <= 1 / 2:
+        return "although it is within half the threshold"
+    if verdict is Verdict.BOTTOM and size > 1:
+        return "although it is beyond the threshold"
+    return ""
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,8 @@ class Runner:
             self.target, float(timeout), options.get("ignore_prints", False), self._in_workers
         )
         self._deaths: tuple[type[Exception], ...] = (BrokenProcessPool,)
+        if self.target.native:  # our own oracles do not crash, so it is the machine's failure
+            self._deaths = ()
         self._resources = ExitStack()
 
     def __enter__(self) -> Self:
@@ -107,12 +109,11 @@ class Runner:
         try:
             for chunk, (_, size) in zip(chunks, tasks, strict=True):
                 self._record(chunk, size)
-                if not chunk.timed_out:
-                    yield chunk
+                if chunk.timed_out and self.seconds_left <= 0:
+                    raise OutOfTimeError  # the deadline stopped it, so the target is not to blame
+                yield chunk
                 if self.seconds_left <= 0:
                     raise OutOfTimeError
-                if chunk.timed_out:
-                    yield chunk
         except self._deaths:
             raise TargetError(
                 "the target ended the process that ran it: it exited or crashed, or it hung in "
@@ -194,7 +195,7 @@ class Runner:
             client = Client(address, timeout=_CONNECT_SECONDS)
         except (OSError, ValueError) as error:
             raise ValueError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        with ExitStack() as resources:
+        with ExitStack() as resources:  # __exit__ does not run if __enter__ raises
             resources.enter_context(client)
             if not client.nthreads():
                 raise ValueError(f"the Dask cluster at {address} has no workers")

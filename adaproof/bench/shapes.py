@@ -7,7 +7,7 @@ can give a query any value there, and here the query's value on row 0 does the s
 import inspect
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -21,6 +21,7 @@ from adaproof.bench.targets import (
     Target,
     TargetError,
     TargetLike,
+    answering_method,
     as_target,
     parameters_of,
     unwrapped,
@@ -61,7 +62,7 @@ class _Code:
     function: Function
     method: str | None
     state: Any
-    arguments: Mapping[str, Any] = field(default_factory=dict)
+    arguments: Mapping[str, Any]
 
     @cached_property
     def _parameters(self) -> Mapping[str, inspect.Parameter]:
@@ -78,30 +79,18 @@ class _Code:
         )
 
     def bound(self, rng: Generator) -> Function:
+        """The function, given a copy of the user's arguments, and `rng` if it takes that."""
         seeding = {"rng": rng} if "rng" in self._parameters else {}
         return partial(self.function, **{**deepcopy(dict(self.arguments)), **seeding})
 
     def start(self, rng: Generator, *data: Sample) -> Function:
-        """Make a new object, and return its way of answering."""
-        return _way_of_answering(self.bound(rng)(*data), self.method)
+        """Make a new object, and return the method that answers."""
+        return answering_method(self.bound(rng)(*data), self.method, guess=True)
 
-    def plain_or_started(self, rng: Generator) -> Function:
-        makes_objects = inspect.isclass(self.function) or (self.method or not self.needs)
+    def answerer(self, rng: Generator) -> Function:
+        """Where the code holds no data: the function itself, or a new object's method."""
+        makes_objects = inspect.isclass(self.function) or self.method or not self.needs
         return self.start(rng) if makes_objects else self.bound(rng)
-
-
-def _way_of_answering(made: Any, method: str | None) -> Function:
-    found = getattr(made, method, None) if method else getattr(made, "answer", made)
-    if callable(found):
-        return found  # type: ignore[no-any-return]
-    methods = [name for name, _ in inspect.getmembers(type(made), inspect.isfunction)]
-    public = [name for name in methods if not name.startswith("_")]
-    if method is None and len(public) == 1:
-        return _way_of_answering(made, public[0])
-    raise TargetError(
-        f"the target returned a {type(made).__name__}, which has no method {method or 'answer'}: "
-        f"name the one that answers with --method. It has {', '.join(public[:12]) or 'none'}"
-    )
 
 
 def _oracle(code: _Code, sample: Sample, rng: Generator) -> Function:
@@ -127,11 +116,11 @@ def _on_value_pairs(ask: Function, sample: Sample) -> Function:
 
 
 def _value_pair(code: _Code, sample: Sample, rng: Generator) -> Function:
-    return _on_value_pairs(code.plain_or_started(rng), sample)
+    return _on_value_pairs(code.answerer(rng), sample)
 
 
 def _value_vectors(code: _Code, sample: Sample, rng: Generator) -> Function:
-    ask = code.plain_or_started(rng)
+    ask = code.answerer(rng)
 
     def ask_vectors(train: Any, holdout: Any) -> Any:
         return unwrapped(ask(np.array(train, ndmin=1), np.array(holdout, ndmin=1)))
@@ -159,7 +148,7 @@ def _state(code: _Code, sample: Sample, rng: Generator) -> Function:
 
 
 def _score(code: _Code, sample: Sample, rng: Generator) -> Function:
-    ask = code.plain_or_started(rng)
+    ask = code.answerer(rng)
     return lambda query: ask(
         query.holdout if isinstance(query, ValuePair) else _mean(query, sample)
     )

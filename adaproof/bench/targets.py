@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from adaproof.reference.censor import Verdict
 from adaproof.reference.errors import RefusalError
 from adaproof.reference.games import is_refusal
 from adaproof.reference.queries import StatisticalQuery
@@ -40,6 +41,8 @@ class Target:
     load: Callable[[], Function] = field(repr=False)
     isolated: bool = False
     """Whether to run in a worker process even with one job, so that a crash is survived."""
+    native: bool = False
+    """Whether it makes an oracle of `adaproof.reference`, which needs no watchdog."""
 
     def adapted(self, adapt: Callable[[Function], Function]) -> "Target":
         """The target whose function is `adapt(function)`."""
@@ -200,13 +203,7 @@ class LoadedTarget:
         if isinstance(oracle, Refusal):
             return lambda query: oracle
         self.tally.answers -= 1  # an oracle is not yet an answer
-        answer = getattr(oracle, "answer", oracle)
-        if not callable(answer):
-            raise TargetError(
-                f"the target returned a {type(oracle).__name__}, but make_oracle(sample) must "
-                "return a function, or an object with a method answer(query). If it is called "
-                "another way, say how with --shape or --method"
-            )
+        answer = answering_method(oracle)
         return lambda query: self.attempt(
             answer, query.function if isinstance(query, StatisticalQuery) else query
         )
@@ -229,6 +226,23 @@ class LoadedTarget:
         self.tally.refusals += 1
         self.tally.first_refusal = self.tally.first_refusal or refusal
         return refusal
+
+
+def answering_method(oracle: Any, method: str | None = None, *, guess: bool = False) -> Function:
+    """Its `method`; or else `answer`, the oracle itself or, with `guess`, its one public method."""
+    found: object = getattr(oracle, method, None) if method else getattr(oracle, "answer", oracle)
+    if callable(found):
+        return found
+    methods = inspect.getmembers(type(oracle), inspect.isfunction)
+    public = [name for name, _ in methods if not name.startswith("_")]
+    if guess and method is None and len(public) == 1:
+        return answering_method(oracle, public[0])
+    raise TargetError(
+        f"the target returned a {type(oracle).__name__}, which has no method {method or 'answer'}. "
+        "It must return a function, or an object with a method answer(query). If it is called "
+        "another way, say how with --shape or --method"
+        + (f". It has {', '.join(public[:12])}" if public else "")
+    )
 
 
 def unwrapped(answer: Any) -> Any:
@@ -255,3 +269,18 @@ def as_number(answer: Any) -> float | Refusal:
             "Check --shape, or wrap the target in a function that returns the number"
         ) from None
     return Refusal("NaN") if math.isnan(number) else number
+
+
+def read_verdict(answer: Any) -> Verdict:
+    """A censor's answer, given as a `Verdict`, its name, a Boolean, or a refusal for star."""
+    if (answer := unwrapped(answer)) is None or isinstance(answer, Refusal):
+        return Verdict.STAR
+    if isinstance(answer, bool | np.bool_):
+        return Verdict.TOP if answer else Verdict.BOTTOM
+    name = str(getattr(answer, "name", answer)).upper()
+    if name not in Verdict.__members__:
+        raise TargetError(
+            f"a censor answers 'top', 'bottom' or 'star', or else True, False or None, "
+            f"not {answer!r:.60}"
+        )
+    return Verdict[name]

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, ndtri
 
+from adaproof._text import as_decimal, format_lower_bound, round_nearest
 from adaproof.intervals.binomial import clopper_pearson_lower, clopper_pearson_upper
 
 _STAKES = np.array([0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95])
@@ -69,10 +71,27 @@ def runs_to_decide(refutes: Callable[[int, float], Any], runs: int, error: float
     """
     stricter = float(ndtr(ndtri(error) - ndtri(_POWER)))
     while runs <= _MAX_RUNS_SUGGESTED:
-        runs = int(float(f"{1.1 * runs + 1:.2g}"))
+        runs = int(round_nearest(1.1 * runs + 1, 2))
         if refutes(runs, stricter):
             return runs
     return None
+
+
+def would_decide(runs: int | None, unit: str) -> str:
+    """Word a result of `runs_to_decide`. `unit` is the option that counts the runs."""
+    return f"About {runs:,} {unit} would decide" if runs else f"Over a billion {unit} would decide"
+
+
+class Verdict(StrEnum):
+    """A test can refute a claim. It cannot confirm one, so there is no verdict "correct".
+
+    An audit's report is never `INCONCLUSIVE`: it has an attribute `inconclusive` for that.
+    """
+
+    VIOLATION = "violation shown"
+    DEVIATION = "differs from the specification"
+    INCONCLUSIVE = "inconclusive"
+    NOTHING_FOUND = "nothing found"
 
 
 @dataclass(frozen=True)
@@ -111,27 +130,28 @@ class Finding:
         return self.worst > self.bound and not self.violation
 
     @property
-    def verdict(self) -> str:
-        unshown = "inconclusive" if self.inconclusive else "nothing found"
-        return "violation shown" if self.violation else unshown
+    def verdict(self) -> Verdict:
+        if self.violation:
+            return Verdict.VIOLATION
+        return Verdict.INCONCLUSIVE if self.inconclusive else Verdict.NOTHING_FOUND
 
     @property
     def ratio(self) -> float:
-        """Near 0, the search could not have caught a small mistake."""
+        """`worst / bound`. If it is near 0, the search could not have caught a small mistake."""
         return self.worst / self.bound if self.bound else math.nan
 
     def advice(self, unit: str) -> str:
-        """What to do about an inconclusive result. `unit` is the option that counts the runs."""
-        many = f"About {self.runs_to_decide:,}" if self.runs_to_decide else "Over a billion"
+        """What to do about an inconclusive result."""
         return (
             f"The estimate, {self.worst:.3g}, is above the claimed {self.bound:.3g}, but chance "
-            f"could explain that. {many} {unit} would decide, if the excess is as estimated."
+            f"could explain that. {would_decide(self.runs_to_decide, unit)}, if the excess is as "
+            "estimated."
         )
 
     def __str__(self) -> str:
         summary = (
             f"{self.verdict.capitalize()} in {self.runs:,} fresh runs: about {self.worst:.3g}, "
-            f"at least {self.shown:.3g}, against a bound of {self.bound:.3g}."
+            f"at least {format_lower_bound(self.shown)}, against a bound of {self.bound:.3g}."
         )
         advice = [self.advice("runs")] if self.inconclusive else []
         return "\n".join([summary, *advice, repr(self.adversary)])
@@ -167,7 +187,7 @@ class Bound:
             capped = np.clip(values, low, high)
             worst, shown = float(capped.mean()), low + mean_lower_bound(capped - low, error)
         else:
-            worst = float(np.sort(values)[::-1][int(self.beta * len(values))])
+            worst = float(np.sort(values)[::-1][int(as_decimal(self.beta) * len(values))])
             shown = quantile_lower_bound(values, self.beta, error)
         needed = None
         if shown <= self.limit < worst:

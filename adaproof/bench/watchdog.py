@@ -64,6 +64,9 @@ class Watchdog:
         self, work: Work[Any], size: int, rng: np.random.Generator, seconds: float = math.inf
     ) -> Chunk:
         """Make `size` runs, and give up if they take more than `seconds` in all."""
+        if self.target.native:
+            ours = LoadedTarget(self.target.load(), refusals=(), native=True)
+            return Chunk(work(ours, size, rng))
         chunk = Chunk()
         with _ONE_CHUNK_AT_A_TIME, _counted_warnings(chunk.warnings, self.may_end_process):
             with _captured_stdout():  # a banner on import cannot depend on the data

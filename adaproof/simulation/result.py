@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from adaproof._text import columns, labelled, pluralize, printable_line, wrap
+from adaproof.bench.verdict import Verdict, would_decide
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,7 @@ class Simulation:
     confidence: float = 0.95
     error_quantile: float | None = None
     bound: float | None = None
-    verdict: str = "nothing found"
+    verdict: Verdict = Verdict.NOTHING_FOUND
     trials_to_decide: int | None = None
     attacks: tuple["Simulation", ...] = ()
 
@@ -90,13 +91,10 @@ class Simulation:
 
     def _verdict(self) -> str:
         allowed = f"{100 * (1 - self.confidence):.3g}% of trials"
-        if self.verdict == "inconclusive":
-            many = f"About {self.trials_to_decide:,}" if self.trials_to_decide else "Over a billion"
-            return (
-                f"Inconclusive: over {allowed} failed, but chance could explain that. {many} "
-                "trials would decide."
-            )
-        if self.verdict == "violation shown":
+        if self.verdict is Verdict.INCONCLUSIVE:
+            advice = would_decide(self.trials_to_decide, "trials")
+            return f"Inconclusive: over {allowed} failed, but chance could explain that. {advice}."
+        if self.verdict is Verdict.VIOLATION:
             return f"Violation shown: over {allowed} fail, by more than chance can explain."
         return f"Nothing found: at most {allowed} failed. This is no proof of accuracy."
 

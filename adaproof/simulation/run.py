@@ -1,5 +1,6 @@
 """Play an oracle against an analyst many times, and measure its errors."""
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,15 +10,14 @@ from itertools import chain
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from numpy.random import Generator
-
 from adaproof._checks import Number, read_choice, read_confidence, read_count, read_positive
 from adaproof._text import as_decimal
-from adaproof.attacks.registry import ATTACKS, AttackSetup
-from adaproof.bench.game import MAX_ARRAY_ROWS, AccuracyClaim, Outcome, Results, play
-from adaproof.bench.targets import Function, LoadedTarget, TargetLike, as_target, parameters_of
+from adaproof.attacks.registry import ATTACKS
+from adaproof.bench.game import MAX_ARRAY_ROWS, AccuracyClaim, Outcome, Results, play_games
+from adaproof.bench.runner import TIMEOUT_SECONDS, Runner, RunOptions
+from adaproof.bench.targets import Function, Target, TargetLike, as_target, parameters_of
 from adaproof.catalogue import ORACLES
-from adaproof.parallel import Progress, run_in_chunks
+from adaproof.parallel import Progress
 from adaproof.reference.randomness import Seed
 from adaproof.simulation.our_oracles import scenario_for
 from adaproof.simulation.result import Simulation
@@ -55,7 +55,7 @@ def simulate(
     trials: Number | None = None,
     rng: Seed = None,
     jobs: int = 1,
-    timeout: Number = 20,
+    timeout: Number = TIMEOUT_SECONDS,
     progress: Progress | None = None,
 ) -> Simulation:
     """Measure an oracle's errors on a population whose true values are known.
@@ -111,14 +111,13 @@ def simulate(
         numbered_rows=numbered_rows,
     )
     wanted = None if trials is None else read_count(trials, "trials", most=_MAX_TRIALS)
-    options: Any = {"rng": rng, "jobs": read_count(jobs, "jobs")}
+    options = RunOptions(rng=rng, jobs=jobs, timeout=timeout, ignore_prints=True)
     if target is None:
         make_scenario = partial(scenario_for, ORACLES[request.oracle])
     else:
         if request.noise is not None:
             target = target.adapted(partial(_with_noise, float(request.noise)))
         make_scenario = partial(_users_scenario, target)
-        options |= {"timeout": timeout, "ignore_prints": True}
 
     scenarios, skipped = _scenarios(request, make_scenario)
     runs = []
@@ -167,7 +166,7 @@ def _scenarios(
     return scenarios, skipped
 
 
-def _users_scenario(target: Any, request: Request) -> Scenario:
+def _users_scenario(target: Target, request: Request) -> Scenario:
     rows, queries = default_sizes(request)
     read_count(rows, "rows", most=MAX_ARRAY_ROWS, fix="your own oracle gets them as an array")
     return Scenario(
@@ -188,22 +187,13 @@ def _with_noise(noise: float, make_oracle: Function) -> Function:
     return partial(make_oracle, noise=noise)
 
 
-def _play_trials(scenario: Scenario, trials: int, options: dict[str, Any]) -> list[Outcome]:
-    """A user's code runs under the audits' guard against hangs, exits and shared seeds."""
-    work, chunk = partial(_games, scenario.claim, scenario.setup), -(-trials // _MAX_CHUNKS)
-    if callable(scenario.make_oracle):
-        ours = LoadedTarget(scenario.make_oracle, refusals=(), native=True)
-        return list(chain(*run_in_chunks(partial(work, ours), trials, chunk=chunk, **options)))
-    from adaproof.bench.runner import Runner
-
-    with Runner(scenario.make_oracle, trials, **options) as runner:
-        return list(chain(*runner.repeat(work, trials, chunk=chunk)))
-
-
-def _games(
-    claim: AccuracyClaim, setup: AttackSetup, target: LoadedTarget, size: int, rng: Generator
-) -> list[Outcome]:
-    return [play(claim, setup, target, rng) for _ in range(size)]
+def _play_trials(scenario: Scenario, trials: int, options: RunOptions) -> list[Outcome]:
+    target = make_oracle = scenario.make_oracle
+    if callable(make_oracle):
+        target = Target("our oracle", lambda: make_oracle, native=True)
+    work = partial(play_games, scenario.claim, scenario.setup)
+    with Runner(target, trials, **options) as runner:
+        return list(chain(*runner.repeat(work, trials, chunk=math.ceil(trials / _MAX_CHUNKS))))
 
 
 def _summary(

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from adaproof._checks import read_choice, read_confidence, read_count, read_number, read_positive
-from adaproof.attacks.programs import Program, require_kind
-from adaproof.attacks.registry import ATTACKS, Adversary, AttackSetup, known_adversaries
-from adaproof.bench.game import AccuracyClaim, play
+from adaproof._text import format_lower_bound
+from adaproof.attacks.programs import Program
+from adaproof.attacks.query_kinds import KINDS
+from adaproof.attacks.registry import ATTACKS, Adversary, known_adversaries
+from adaproof.bench.game import AccuracyClaim, play_games
 from adaproof.bench.search import search_for_excess
 from adaproof.bench.targets import LoadedTarget, TargetLike, as_target
 from adaproof.bench.verdict import Finding, epsilon_lower_bound
@@ -72,7 +74,7 @@ def assert_accurate(
     level = float(read_confidence(confidence, any_level=True))
     claim = AccuracyClaim(n, k, float(read_positive(tolerance, "tolerance")), level)
     claim.bound.require_power(runs, false_alarm / 2, np.inf, _MORE_POWER)
-    require_kind(kind)
+    kind = read_choice(kind, "kind", KINDS)
     target = LoadedTarget(as_target(make_oracle).load(), refusals=refusals)
 
     strategy: Any = None
@@ -87,7 +89,7 @@ def assert_accurate(
         strategy, starts = _strategy_and_starts(adversary, Program)
 
     def worst_error(case: Adversary, rng: np.random.Generator) -> float:
-        return play(claim, AttackSetup.of(case, n=n, k=k), target, rng).error
+        return play_games(claim, case, target, 1, rng)[0].error
 
     options: Any = {"starts": starts, "runs": runs, "false_alarm": false_alarm, "rng": rng}
     finding = search_for_excess(strategy, worst_error, lambda _: claim.bound, **options)
@@ -139,7 +141,7 @@ def assert_private(
     delta = float(read_number(delta, "delta", 0, 1, open_high=True))
     if epsilon_lower_bound((runs, 0), (runs, runs), delta, false_alarm / 2) <= epsilon:
         raise ValueError(f"no target, however bad, could fail this claim in {runs:,} {_MORE_POWER}")
-    k += enforces_budget
+    k, kind = k + enforces_budget, read_choice(kind, "kind", KINDS)
     if adversary is None:
         strategy, starts = neighbours(queries=k, kind=kind), known_neighbours(kind)
     else:
@@ -181,8 +183,9 @@ def _asserted(finding: Finding, quantity: str) -> Finding:
     if finding.violation:
         replay = getattr(finding.adversary, "name", finding.adversary)
         raise AssertionError(
-            f"{quantity} is at least {finding.shown:.3g}, but the claim is {finding.bound:.3g} "
-            f"({finding.runs:,} fresh runs). To replay, pass\nadversary={replay!r}"
+            f"{quantity} is at least {format_lower_bound(finding.shown)}, but the claim is "
+            f"{finding.bound:.3g} ({finding.runs:,} fresh runs). To replay, pass\n"
+            f"adversary={replay!r}"
         )
     if finding.inconclusive:
         try:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from adaproof._checks import read_count
+from adaproof._checks import read_choice, read_count
 from adaproof.attacks import programs as grammar
 from adaproof.attacks.moves import MAX_TIMES, Move
-from adaproof.attacks.programs import Program, require_kind
+from adaproof.attacks.programs import Program
+from adaproof.attacks.query_kinds import KINDS
 from adaproof.errors import require_extra
 from adaproof.testing.leaks import Neighbours
 
@@ -38,7 +39,7 @@ def programs(
     from hypothesis import strategies as st
 
     queries = read_count(queries, "queries", most=MAX_TIMES)
-    require_kind(kind)
+    kind = read_choice(kind, "kind", KINDS)
 
     @st.composite
     def moves(draw: Any) -> Move:

@@ -110,8 +110,10 @@ if __name__ == "__main__":
     spin()
 """
 AUDIT = [*ADAPROOF, "audit", "mechanism", "--epsilon", "1", "--timeout", "600"]
-CHUNKS = (
-    "import spins, adaproof.parallel as p; list(p.run_in_chunks(spins.spin, 2, chunk=1, jobs=2))"
+CHUNKS = (  # as `simulate` runs one of our own oracles
+    "import spins; from adaproof.bench import runner, targets; "
+    "ours = targets.Target('ours', lambda: max, native=True); "
+    "list(runner.Runner(ours, 2, jobs=2).repeat(spins.spin, 2, chunk=1))"
 )
 PROGRAM = [*AUDIT, "--json-lines", f"'{sys.executable}' spins.py"]
 

@@ -46,7 +46,7 @@ def play(name, queries=None, **changes):
     played = replace(scenario(name), **changes)
     target = LoadedTarget(played.make_oracle, refusals=(), native=True)
     claim = replace(played.claim, queries=queries or played.claim.queries)
-    outcome = game.play(claim, played.setup, target, np.random.default_rng(0))
+    (outcome,) = game.play_games(claim, played.setup, target, 1, np.random.default_rng(0))
     outcome.failed = outcome.error > claim.tolerance
     return outcome
 

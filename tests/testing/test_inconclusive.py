@@ -7,7 +7,7 @@ import pytest
 
 from adaproof import simulate
 from adaproof.audit import audit_accuracy
-from adaproof.testing import assert_accurate
+from adaproof.testing import Finding, assert_accurate
 
 CLAIM = {"rows": 1, "queries": 1, "tolerance": 0.125}
 
@@ -52,3 +52,21 @@ def test_the_audit_and_the_simulation_say_the_same(front):
     assert "Inconclusive" in str(result)
     decided = front(off_in_one_game_of(8), attack="sweep", trials=result.trials_to_decide, **CLAIM)
     assert "Violation shown" in str(decided)
+
+
+@pytest.mark.parametrize(("games", "confidence"), [(10, 0.9), (5, 0.8)])
+def test_failing_exactly_as_often_as_allowed_is_not_inconclusive(games, confidence):
+    """In floats, 1 - 0.9 is below 0.1."""
+    options = {"attack": "sweep", "confidence": confidence, "trials": 20, "rng": 0}
+    run = simulate(off_in_one_game_of(games), **options, **CLAIM)
+    assert (run.failures, run.verdict) == (20 // games, "nothing found")
+    assert run.error_quantile < run.tolerance
+
+
+def test_a_lower_bound_is_printed_rounded_down():
+    def off(sample):
+        return lambda query: query(sample).mean() + 0.1379
+
+    with pytest.raises(AssertionError, match=r"at least 0\.137,"):
+        assert_accurate(off, adversary="sweep", **CLAIM)
+    assert "at least 0.137," in str(Finding(None, bound=0.125, worst=0.2, shown=0.1379, runs=9))

@@ -7,9 +7,10 @@ from adaproof._checks import Number, read_count
 from adaproof.audit.conformance import ladder, thresholdout
 from adaproof.audit.conformance.session import Session
 from adaproof.audit.conformance.specifications import Ladder, Specification, read_specification
-from adaproof.audit.reports import Replay, Report, Verdict, Witness, error_rate
+from adaproof.audit.reports import Replay, Report, Witness, error_rate
 from adaproof.bench.runner import Runner, RunOptions
 from adaproof.bench.targets import TargetLike
+from adaproof.bench.verdict import Verdict
 
 
 @dataclass(frozen=True, kw_only=True)

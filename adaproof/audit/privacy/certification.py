@@ -25,9 +25,10 @@ from adaproof.audit.privacy.findings import (
 from adaproof.audit.privacy.learners import bit_learners, value_learners
 from adaproof.audit.privacy.output_events import Event
 from adaproof.audit.privacy.sampling import Experiment, Sampler, epsilon_bound
-from adaproof.audit.reports import Replay, Verdict
+from adaproof.audit.reports import Replay
 from adaproof.bench.runner import OutOfTimeError, Runner, RunOptions
 from adaproof.bench.targets import TargetError, TargetLike
+from adaproof.bench.verdict import Verdict
 from adaproof.intervals.binomial import clopper_pearson_upper
 from adaproof.parallel import chunk_sizes
 
