@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from adaproof import compare
-from adaproof.holdout.inference import estimate, interval, shows
 from benchmarks.harness import Measurement, best_seconds
 from tests.intervals.populations import Population
 
@@ -31,7 +30,7 @@ def measurements() -> Iterator[Measurement]:
 def costs(rows: int = 10**6) -> Iterator[Measurement]:
     for name in METRICS:
         sample = Population(name, paired=True).sample(rows, np.random.default_rng(0))
-        test = partial(shows, *sample, threshold=0, level=Decimal("1e-400"))
+        test = partial(sample.shows, threshold=0, level=Decimal("1e-400"))
         yield Measurement(f"A paired test of {name} on {rows:,} rows", best_seconds(test), "s")
 
 
@@ -41,8 +40,8 @@ def widths(runs: int = 1000) -> Iterator[Measurement]:
         for paired, grouped in (False, False), (True, False), (False, True), (True, True):
             population, rng = Population(name, paired, grouped, 3000), np.random.default_rng(0)
             draw = partial(population.sample, 500 if grouped else 5000, rng)
-            normal = 2 * 1.96 * np.std([estimate(*draw()) for _ in range(runs)])
-            _, low, high = np.mean([interval(*draw(), level=0.05) for _ in range(runs // 20)], 0)
+            normal = 2 * 1.96 * np.std([draw().estimate() for _ in range(runs)])
+            _, low, high = np.mean([draw().interval(0.05) for _ in range(runs // 20)], 0)
             what = f"{'paired ' * paired}{name} on {'500 groups' if grouped else '5,000 rows'}"
             yield Measurement(f"Width of {what}", (high - low) / normal, "times the normal")
 

@@ -15,6 +15,13 @@ Values: TypeAlias = NDArray[np.float64]
 MAX_SEED = 2**32 - 1  # of a `UnitOrder`
 
 
+def group_means(values: NDArray[Any], group_of_row: Positions) -> Values:
+    """The mean of each group that has a row, in the order of the groups' numbers."""
+    sizes = np.bincount(group_of_row)
+    means: Values = np.bincount(group_of_row, values)[sizes > 0] / sizes[sizes > 0]
+    return means
+
+
 class Units:
     """The positions of some `rows`, and the unit of each. By default each row is a unit."""
 
@@ -28,9 +35,7 @@ class Units:
 
     def means(self, values: Values) -> Values:
         """One value per unit, from one for each of `rows`. A group gives the mean of its rows."""
-        if self.unit_of_row is None:
-            return values
-        return np.bincount(self.unit_of_row, values) / np.bincount(self.unit_of_row)
+        return values if self.unit_of_row is None else group_means(values, self.unit_of_row)
 
     def first_rows(self) -> Positions:
         """One row of each unit."""
@@ -40,33 +45,29 @@ class Units:
 
 
 class UnitOrder:
-    """The rows, or their `groups` (numbered from 0), in a random order that `seed` fixes.
+    """So many `rows`, or their `groups` (numbered from 0), in a random order that `seed` fixes.
 
     The order protects a split from a sorted file. It is independent of the data and of the noise,
     so it need not be secret. With no seed, the units stay in the order given.
 
-    >>> order = UnitOrder(np.arange(5), groups=np.array([0, 1, 1, 2, 0]), seed=None)
+    >>> order = UnitOrder(5, groups=np.array([0, 1, 1, 2, 0]), seed=None)
     >>> order.units(1).rows.tolist(), order.units(1).means(np.array([1, 0, 1])).tolist()
     ([1, 2, 3], [0.5, 1.0])
     """
 
-    def __init__(self, rows: Positions, groups: Positions | None, seed: int | None) -> None:
-        self._count = count = len(rows) if groups is None else int(groups.max()) + 1
+    def __init__(self, rows: int, groups: Positions | None, seed: int | None) -> None:
+        count = rows if groups is None else int(groups.max()) + 1
         # NumPy promises never to change the stream of RandomState, unlike that of Generator.
         order = np.arange(count) if seed is None else np.random.RandomState(seed).permutation(count)
-        self._rows = rows[order] if groups is None else rows
-        self._rank_of_row = None if groups is None else order[groups]
-
-    def __len__(self) -> int:
-        return self._count
+        self._order, self._rank_of_row = order, None if groups is None else order[groups]
 
     def units(self, start: int, stop: int | None = None) -> Units:
         """The units from `start` up to `stop`, or to the end."""
         if self._rank_of_row is None:
-            return Units(self._rows[start:stop])
-        stop = self._count if stop is None else stop
+            return Units(self._order[start:stop])
+        stop = len(self._order) if stop is None else stop
         inside = (start <= self._rank_of_row) & (self._rank_of_row < stop)
-        return Units(self._rows[inside], self._rank_of_row[inside] - start)
+        return Units(np.flatnonzero(inside), self._rank_of_row[inside] - start)
 
 
 class ClassUnits(Units):
@@ -91,7 +92,6 @@ class ClassUnits(Units):
             raise ValueError("AUC needs rows of both classes, but all the labels are the same")
         share = len(common) // len(rare)
         self.members = np.column_stack([rare, common[: share * len(rare)].reshape(-1, share)])
-        self.positives = len(positives)
 
     def __len__(self) -> int:
         return len(self.members)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from adaproof.guard.units import Positions, UnitOrder, Units
 from adaproof.holdout.fingerprints import Fingerprint
 from adaproof.holdout.labels import Codes
@@ -39,7 +37,7 @@ class HoldoutData:
         return self.group_count or self.rows
 
     def order(self, seed: int | None) -> UnitOrder:
-        return UnitOrder(np.arange(self.rows), self.groups, seed)
+        return UnitOrder(self.rows, self.groups, seed)
 
     def belongs_to(self, header: LedgerHeader) -> bool:
         if isinstance(header.fingerprint, str):

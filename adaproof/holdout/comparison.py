@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -20,14 +20,14 @@ from adaproof._text import (
     wrap,
 )
 from adaproof.guard.units import MAX_SEED, Positions, UnitOrder
-from adaproof.holdout import inference
+from adaproof.holdout.inference import Array, Interval, Scored
 from adaproof.holdout.labelled_file import LabelledFile, Source
 from adaproof.holdout.labels import declared_classes
 from adaproof.holdout.metrics import Loss, Metric, TypedBounds, find_metric
 from adaproof.holdout.predictions import is_model, require_classes
 from adaproof.holdout.results import figures, listed, one_line
 from adaproof.holdout.rows import Rows
-from adaproof.holdout.scoring import Model, Scored, Scoring
+from adaproof.holdout.scoring import Model, Scoring
 from adaproof.reference.randomness import Seed
 
 MAX_MODELS = 1000
@@ -203,7 +203,7 @@ def compare(
         read = _from_arrays(labels, groups, named, chosen, declared, positive)
     scoring, group_codes = read
     rows = len(scoring.labels)
-    units = UnitOrder(np.arange(rows), group_codes, seed).units(0)
+    units = UnitOrder(rows, group_codes, seed).units(0)
     results, best, inflation = _compared(scoring.on(units, seed), list(named), beta)
     count = None if group_codes is None else len(units)
     return Comparison(results, best, inflation, rows, count, float_below(1 - beta), seed)
@@ -284,46 +284,46 @@ def _from_arrays(
 
 
 def _compared(
-    scored: Scored, names: list[str], beta: Fraction
+    models: list[Scored], names: list[str], beta: Fraction
 ) -> tuple[tuple[ModelScore, ...], tuple[str, ...], float]:
-    metric, pile, models, _ = scored
-    count, sign = len(models), -1 if metric.is_loss else 1
-    own = list(scored.intervals(beta / count))
+    metric, count = models[0].metric, len(models)
+    own = [model.interval(beta / count) for model in models]
     if all(math.isnan(each.value) for each in own):
         raise ValueError(
             f"{metric.name} is undefined for every model, as a class that it needs does not occur; "
             "choose another metric"
         )
+    sign = -1 if metric.is_loss else 1
     merits = np.nan_to_num([sign * each.value for each in own], nan=-np.inf)
     winner, *others = np.argsort(-merits, kind="stable").tolist()
     # The sample picks the winner, so every pair of models has its share of the level.
     level = beta / max(math.comb(count, 2), 1)
-    gaps = {winner: inference.Interval(0.0, 0.0, 0.0)}
+    gaps = {winner: Interval(0.0, 0.0, 0.0)}
     for at in others:
-        gaps[at] = inference.interval(metric, pile, models[at], models[winner], level=level)
+        gaps[at] = replace(models[at], baseline=models[winner].predictions).interval(level)
     results = tuple(
         ModelScore(names[at], metric.name, *_defined(own[at]), *_defined(gap))
         for at, gap in gaps.items()
     )
     best = tuple(names[at] for at, gap in gaps.items() if gap.low <= 0 <= gap.high)
-    return results, best, _inflation(scored, merits)
+    return results, best, _inflation(models, merits)
 
 
-def _defined(found: inference.Interval) -> tuple[float | None, float, float]:
+def _defined(found: Interval) -> tuple[float | None, float, float]:
     return None if math.isnan(found.value) else found.value, found.low, found.high
 
 
-def _inflation(scored: Scored, merits: inference.Array) -> float:
+def _inflation(models: list[Scored], merits: Array) -> float:
     """The mean luck of the winner of a resample: the bootstrap's estimate of optimism.
 
     A resample gives normal weights to blocks of units, which is far cheaper than scoring again.
     """
-    metric, pile, models, _ = scored
     if len(models) == 1:
         return 0.0
-    blocks = (np.arange(len(pile.labels)) if pile.units is None else pile.units) % _BLOCKS
-    effects = [np.bincount(blocks, inference.influences(metric, pile, m), _BLOCKS) for m in models]
-    weights = np.random.RandomState([pile.seed, 2]).standard_normal((_RESAMPLES // 2, _BLOCKS))
+    sample = models[0].sample
+    blocks = (np.arange(len(sample.labels)) if sample.units is None else sample.units) % _BLOCKS
+    effects = [np.bincount(blocks, model.influences(), _BLOCKS) for model in models]
+    weights = np.random.RandomState([sample.seed, 2]).standard_normal((_RESAMPLES // 2, _BLOCKS))
     luck = weights @ np.transpose(effects)
     luck = np.vstack([luck, -luck])  # so that a certain winner's luck cancels exactly
     winners = np.argmax(merits + luck, axis=1)

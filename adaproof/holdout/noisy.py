@@ -79,7 +79,7 @@ class NoisyLedger(OpenLedger):
 
     def score(self, scoring: Scoring, name: str | None) -> Estimate:
         """Spend one query on the one model of `scoring`, or on its difference from the baseline."""
-        metric, scored = scoring.metric, scoring.on(self.units, self.header.order_seed)
+        metric, (scored,) = scoring.metric, scoring.on(self.units, self.header.order_seed)
         if metric.is_auc:
             assert isinstance(self.units, ClassUnits)  # by `validate`
             values = list(map(self.units.aucs, scored.outcomes()))

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from adaproof._checks import Number
 from adaproof._text import format_number
 from adaproof.guard.units import Positions, Units
-from adaproof.holdout import inference
 from adaproof.holdout.fingerprints import as_floats
+from adaproof.holdout.inference import LabelledSample, Scored, check_threshold
 from adaproof.holdout.labels import positive_code
 from adaproof.holdout.metrics import Metric
 from adaproof.holdout.results import listed, one_line
-from adaproof.intervals.binomial import Level
 
 
 class Model(NamedTuple):
@@ -86,10 +85,10 @@ class Scoring:
             )
         return positive_code(self.classes, self.positive)
 
-    def on(self, units: Units, seed: int | None) -> "Scored":
-        """Run the models on these units."""
+    def on(self, units: Units, seed: int | None) -> list[Scored]:
+        """Run the models on these units, and pair each with the baseline."""
         classes = len(self.classes)
-        pile = inference.Pile(
+        sample = LabelledSample(
             self.labels[units.rows], units.unit_of_row, classes, self.positive_code(), seed or 0
         )
 
@@ -101,41 +100,13 @@ class Scoring:
             return np.where(predictions < classes, predictions, -1).astype(np.intp)
 
         baseline = self.baseline and predict(self.baseline)
-        return Scored(self.metric, pile, list(map(predict, self.models)), baseline)
+        return [Scored(self.metric, sample, predict(model), baseline) for model in self.models]
 
     def names(self) -> list[str]:
         """What to call each model's result. Models with one name are numbered."""
         names = list(map(str, self.models))
         names = [f"{n} ({at})" if names.count(n) > 1 else n for at, n in enumerate(names, 1)]
         return [f"{name} minus {self.baseline}" if self.baseline else name for name in names]
-
-
-class Scored(NamedTuple):
-    """The labels and predictions of one pile."""
-
-    metric: Metric
-    pile: inference.Pile
-    predictions: list[NDArray[Any]]
-    baseline: NDArray[Any] | None
-
-    def where(self, chosen: NDArray[np.bool_]) -> "Scored":
-        baseline = None if self.baseline is None else self.baseline[chosen]
-        predictions = [each[chosen] for each in self.predictions]
-        return Scored(self.metric, self.pile.where(chosen), predictions, baseline)
-
-    def outcomes(self) -> list[NDArray[Any]]:
-        return inference.row_outcomes(self.metric, self.pile, self.predictions[0], self.baseline)
-
-    def value(self) -> float:
-        return inference.estimate(self.metric, self.pile, self.predictions[0], self.baseline)
-
-    def intervals(self, level: Fraction) -> Iterator[inference.Interval]:
-        for each in self.predictions:
-            yield inference.interval(self.metric, self.pile, each, self.baseline, level=level)
-
-    def shows(self, threshold: Fraction, level: Level) -> bool:
-        arguments = self.metric, self.pile, self.predictions[0], self.baseline
-        return inference.shows(*arguments, threshold=threshold, level=level)
 
 
 class Claim(NamedTuple):
@@ -162,7 +133,7 @@ class Claim(NamedTuple):
         if margin is not None and not paired:
             raise ValueError("a margin is a lead over a baseline, so give baseline= (--baseline)")
         threshold = (margin or 0) if bound is None else bound
-        threshold = inference.check_threshold(metric, threshold, paired)
+        threshold = check_threshold(metric, threshold, paired)
         (model,), baseline = scoring.models, scoring.baseline
         if baseline and threshold >= 0 and model.has_the_predictions_of(baseline):
             raise ValueError(

@@ -7,7 +7,7 @@ plays the game that proofs_notes/gate.md proves.
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -22,9 +22,10 @@ from adaproof._checks import Number, read_count, read_number
 from adaproof._text import float_above, level_below
 from adaproof.guard.units import Positions, Units
 from adaproof.holdout.binding import OpenLedger
+from adaproof.holdout.inference import Scored
 from adaproof.holdout.ledger import Draft, Event, LedgerHeader
 from adaproof.holdout.results import Confirmation, Exploration, GateAnswer, Result, one_line
-from adaproof.holdout.scoring import Claim, Scored, Scoring
+from adaproof.holdout.scoring import Claim, Scoring
 from adaproof.reference.errors import BudgetExhaustedError
 from adaproof.reference.oracles.gate import GateOracle, Wallet
 
@@ -93,9 +94,9 @@ class SealedLedger(OpenLedger):
         return units
 
     def explore(self, scoring: Scoring, units: Units) -> Exploration:
-        value = scoring.on(units, self.header.order_seed).value()
+        (scored,) = scoring.on(units, self.header.order_seed)
         name = one_line(scoring.names()[0])
-        return Exploration(value, len(units.rows), scoring.metric_name, name)
+        return Exploration(scored.estimate(), len(units.rows), scoring.metric_name, name)
 
     def gate(self, claim: Claim, stake: Number | None, name: str | None) -> GateAnswer:
         """Test the claim on the gate pile, unless the ledger already has its answer."""
@@ -108,7 +109,7 @@ class SealedLedger(OpenLedger):
 
         @cache
         def scored(start: int) -> Scored:
-            return claim.scoring.on(self.order.units(start), self.header.order_seed)
+            return claim.scoring.on(self.order.units(start), self.header.order_seed)[0]
 
         def decide(events: tuple[Event, ...]) -> list[Draft]:
             if (found := _stored_answer(events, identity)) is not None:
@@ -167,12 +168,13 @@ class SealedLedger(OpenLedger):
             # The level for all the rows must not depend on which subgroups turn up among them.
             overall = share / (1 + max(known, 1)) if by else share
             each = (share - overall) / max(len(subgroups), 1)
-            results = []
+            results: list[Result] = []
             for scoring in scorings:
-                scored = scoring.on(units, self.header.order_seed)
-                results += _results(scoring, scored, None, overall)
+                models = scoring.on(units, self.header.order_seed)
+                results += _results(scoring, models, None, overall)
                 for subgroup, chosen in subgroups.items():
-                    results += _results(scoring, scored.where(chosen), subgroup, each)
+                    inside = [model.where(chosen) for model in models]
+                    results += _results(scoring, inside, subgroup, each)
             sizes = {"units": stop - start, "rows": len(units.rows)}
             return sizes | {"level": str(level), "results": list(map(asdict, results))}
 
@@ -230,20 +232,19 @@ class Subgroups(NamedTuple):
 
 
 def _results(
-    scoring: Scoring, scored: Scored, subgroup: str | None, level: Fraction
-) -> list[Result]:
-    return [
-        Result(
+    scoring: Scoring, models: list[Scored], subgroup: str | None, level: Fraction
+) -> Iterator[Result]:
+    for name, model in zip(scoring.names(), models, strict=True):
+        value, low, high = model.interval(level)
+        yield Result(
             name=one_line(name) + (f", {one_line(subgroup)}" if subgroup else ""),
             metric=scoring.metric_name,
-            value=None if math.isnan(found.value) else float(found.value),
-            low=float(found.low),
-            high=float(found.high),
+            value=None if math.isnan(value) else value,
+            low=low,
+            high=high,
             subgroup=subgroup and one_line(subgroup),
-            rows=len(scored.predictions[0]),
+            rows=len(model.predictions),
         )
-        for name, found in zip(scoring.names(), scored.intervals(level), strict=True)
-    ]
 
 
 def _stored_answer(events: Sequence[Event], identity: str | None) -> GateAnswer | None:

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betainccinv, betaincinv
 
+from adaproof.bounds.bisection import boundary
+
 Level: TypeAlias = Decimal | Fraction | float
 
 _SAFETY = 1e-9  # far above the quantile routines' rounding error, and far below sampling error
@@ -93,11 +95,7 @@ def proportion_lower(hits: int, trials: int, log_level: float) -> float:
         bound = float(clopper_pearson_lower(hits, trials, math.exp(log_level)))
         if bound >= 0 and log_tail(hits, trials, bound) <= log_level:
             return bound
-    low, high = 0.0, hits / trials
-    for _ in range(60):
-        rate = (low + high) / 2
-        low, high = (rate, high) if log_tail(hits, trials, rate) <= log_level else (low, rate)
-    return low
+    return boundary(lambda rate: log_tail(hits, trials, rate) <= log_level, 0.0, hits / trials)
 
 
 def proportion_upper(hits: int, trials: int, log_level: float) -> float:

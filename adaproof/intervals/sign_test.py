@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from scipy.special import betainc, gammaln, xlog1py, xlogy
 
 from adaproof._text import round_up
+from adaproof.bounds.bisection import boundary
 from adaproof.intervals.binomial import Level, log_of, log_tail
 
 MIN_SHARE = Fraction(1, 10**9)
+_SEVEN_DIGITS = 2**29  # floats this many apart agree to about seven digits
 _SPREADS = 5  # counts of disagreements further from their mean are taken to fail
 
 
@@ -55,13 +57,12 @@ def smallest_gain(
     (0.006355, None)
     """
     test = SignTest(rows, disagreement, log_of(level))
-    low, high = 0.0, disagreement
-    if test.power(high) < power:
+    if test.power(disagreement) < power:
         return None
-    while high - low > 1e-7 * high and high > MIN_SHARE:
-        gain = (low + high) / 2
-        low, high = (low, gain) if test.power(gain) >= power else (gain, high)
-    return min(float(round_up(high, 4)), disagreement)
+    least = boundary(
+        lambda gain: test.power(gain) >= power, disagreement, float(MIN_SHARE), gap=_SEVEN_DIGITS
+    )
+    return min(float(round_up(least, 4)), disagreement)
 
 
 def wins_needed(first: int, length: int, log_level: float) -> NDArray[np.int64]:

@@ -14,7 +14,7 @@ from adaproof import NoGuaranteeError, plan
 from adaproof.guard.units import UnitOrder
 from adaproof.holdout import Estimate, Holdout
 
-ANSWERING = UnitOrder(np.arange(4000), None, seed=7).units(32).rows
+ANSWERING = UnitOrder(4000, None, seed=7).units(32).rows
 NAMES = np.array(["legit", "fraud"])
 
 
@@ -104,7 +104,7 @@ def test_each_group_counts_once_whatever_its_size(new_holdout, noiseless):
 def test_one_group_moves_one_unit_only():
     rng = np.random.default_rng(0)
     groups = rng.permutation(np.repeat(np.arange(50), rng.integers(1, 40, 50)))
-    order, values = UnitOrder(np.arange(len(groups)), groups, seed=1), rng.random(len(groups))
+    order, values = UnitOrder(len(groups), groups, seed=1), rng.random(len(groups))
     units = order.units(5)
     assert not set(groups[order.units(0, 5).rows]) & set(groups[units.rows])
     before = units.means(values[units.rows])

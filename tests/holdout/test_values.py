@@ -10,7 +10,7 @@ from adaproof import BudgetExhaustedError
 from adaproof.guard.units import UnitOrder
 from adaproof.holdout import Holdout, noisy
 
-ANSWERING = UnitOrder(np.arange(4000), None, seed=7).units(32).rows
+ANSWERING = UnitOrder(4000, None, seed=7).units(32).rows
 IS_ANSWERING = np.isin(np.arange(4000), ANSWERING)
 
 

@@ -75,12 +75,13 @@ class Population:
         return probabilities if self.classes == 3 else probabilities[:, 1].round(2)
 
     def sample(self, count, rng):
-        """The arguments of `inference.interval`, for `count` independent units."""
+        """The models' predictions and the labels, on `count` independent units."""
         return self.take(rng.integers(self.size, size=count))
 
     def take(self, drawn):
         sizes = self.sizes[drawn]
         units = np.repeat(np.arange(len(drawn)), sizes)
         rows = np.arange(len(units)) + (self.starts[drawn] - np.cumsum(sizes) + sizes)[units]
-        pile = inference.Pile(self.labels[rows], units if self.grouped else None, self.classes)
-        return self.metric, pile, *(model[rows] for model in self.models)
+        groups = units if self.grouped else None
+        sample = inference.LabelledSample(self.labels[rows], groups, self.classes)
+        return inference.Scored(self.metric, sample, *(model[rows] for model in self.models))

@@ -12,7 +12,6 @@ from sklearn.dummy import DummyClassifier
 from adaproof import compare
 from adaproof.cli import main
 from adaproof.holdout import comparison
-from adaproof.holdout.inference import Pile, estimate, influences
 from tests.intervals.populations import CLIP, TRUTH, Population
 from tests.statistical.faults.planting import Fault
 from tests.statistical.harness import FALSE_ALARM, verdicts
@@ -153,11 +152,10 @@ def test_two_models_with_one_score_have_the_known_inflation():
 
 @pytest.mark.parametrize("name", TRUTH)
 def test_an_influence_is_the_effect_of_repeating_a_row(name):
-    metric, pile, predictions = Population(name).sample(3000, np.random.default_rng(0))
-    base = estimate(metric, pile, predictions)
-    for row, influence in enumerate(influences(metric, pile, predictions)[:20]):
-        rows = np.append(np.arange(3000), row)
-        moved = estimate(metric, Pile(pile.labels[rows], classes=pile.classes), predictions[rows])
+    scored = Population(name).sample(3000, np.random.default_rng(0))
+    base = scored.estimate()
+    for row, influence in enumerate(scored.influences()[:20]):
+        moved = scored.where(np.append(np.arange(3000), row)).estimate()
         assert moved - base == pytest.approx(influence, rel=0.01)
 
 

@@ -14,7 +14,7 @@ from scipy.stats import binom
 from adaproof import NoGuaranteeError, plan, plan_table
 from adaproof.bounds.theorems.oracles.gate import gate_level
 from adaproof.cli import main
-from adaproof.holdout.inference import Pile, shows
+from adaproof.holdout.inference import LabelledSample, Scored
 from adaproof.holdout.metrics import find_metric
 from adaproof.intervals.binomial import log_of, log_tail
 from adaproof.intervals.sign_test import SignTest, smallest_gain, wins_needed
@@ -80,7 +80,7 @@ def test_the_power_is_the_sum_over_all_samples(disagreement, gain):
 
 
 def better(rows, level):
-    return shows(ACCURACY, Pile(np.ones(len(rows))), *rows.T, threshold=0, level=level)
+    return Scored(ACCURACY, LabelledSample(np.ones(len(rows))), *rows.T).shows(0, level)
 
 
 def passes_of_the_last_try(rows, games):

@@ -34,9 +34,8 @@ def worst_chance_of_a_miss(case, rows=20):
     metric = find_metric(case.removesuffix("-paired"), None, noisy=False)
     counts = [(a, b, rows - a - b) for a in range(rows + 1) for b in range(rows + 1 - a)]
     samples = (np.repeat(kinds, count, axis=0).T for count in counts)
-    _, low, high = np.transpose(
-        [inference.interval(metric, inference.Pile(y), *rest, level=LEVEL) for y, *rest in samples]
-    )
+    scored = (inference.Scored(metric, inference.LabelledSample(y), *rest) for y, *rest in samples)
+    _, low, high = np.transpose([each.interval(LEVEL) for each in scored])
     grid = np.linspace(0.01, 0.99, 15)
     populations = [(d * share, d * (1 - share), 1 - d) for d in grid for share in grid]
     return max(
@@ -48,7 +47,7 @@ def worst_chance_of_a_miss(case, rows=20):
 def misses_too_often(case):
     population = Population(case.split("-")[0], "paired" in case, "grouped" in case)
     rng = np.random.default_rng(0)
-    found = (inference.interval(*population.sample(UNITS, rng), level=LEVEL) for _ in range(RUNS))
+    found = (population.sample(UNITS, rng).interval(LEVEL) for _ in range(RUNS))
     misses = sum(not low <= population.truth <= high for _, low, high in found)
     return binom.sf(misses - 1, RUNS, LEVEL) <= FALSE_ALARM
 

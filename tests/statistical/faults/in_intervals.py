@@ -53,7 +53,7 @@ FAULTS = [
         "groups-count-as-rows",
         INFERENCE,
         "    if metric.is_auc:\n        rows",
-        "    pile = replace(pile, units=None)\n    if metric.is_auc:\n        rows",
+        "    sample = replace(sample, units=None)\n    if metric.is_auc:\n        rows",
         f"{DRAWN}[accuracy-grouped]",
     ),
     Fault(
