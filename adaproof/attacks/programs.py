@@ -81,7 +81,7 @@ class Program:
 
     def population(self, *, as_counts: bool = False) -> FinitePopulation:
         """With `as_counts`, its samples are `Counts`, whose cost does not grow with n."""
-        return _population(self.domain, self.skew, as_counts)
+        return numbered_population(self.domain, self.skew, as_counts)
 
     def analyst(self, *, n: int, k: int, rng: Seed = None) -> Analyst:
         """A fresh analyst for samples of n rows. It stops after its last move or its k-th query."""
@@ -123,14 +123,15 @@ def _move_from_json(document: Any) -> Move:
 
 
 @lru_cache(maxsize=8)
-def _population(domain: int, skew: float, as_counts: bool) -> FinitePopulation:
+def numbered_population(domain: int, skew: float = 0, as_counts: bool = False) -> FinitePopulation:
+    """The rows below `domain`, of which row i has the weight (i + 1) ** -skew."""
     rows = np.arange(domain)
     return FinitePopulation(rows, (rows + 1.0) ** -skew, as_counts=as_counts)
 
 
 @lru_cache(maxsize=8)
 def _kind(name: str, domain: int, skew: float, n: int) -> Statistical:
-    return KINDS[name](_population(domain, skew, False), n)
+    return KINDS[name](numbered_population(domain, skew), n)
 
 
 def domains(k: int) -> list[int]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
 from numpy.random import Generator
 
 from adaproof._checks import require_plain
@@ -21,7 +20,7 @@ from adaproof.attacks.moves import (
     Spend,
     Threshold,
 )
-from adaproof.attacks.programs import MAX_SEARCHED_DOMAIN, Program
+from adaproof.attacks.programs import MAX_SEARCHED_DOMAIN, Program, numbered_population
 from adaproof.attacks.query_kinds import Statistical
 from adaproof.reference.games import Analyst
 from adaproof.reference.populations import FinitePopulation, Population
@@ -192,7 +191,7 @@ class NamedAttack:
         require_plain("repeats", self.repeats, 1, MAX_TIMES, whole=True)
 
     def population(self) -> FinitePopulation:
-        return FinitePopulation(np.arange(self.domain))
+        return numbered_population(self.domain)
 
     def analyst(self, *, n: int, k: int, rng: Generator) -> Analyst:
         return ATTACKS[self.name].start(Game(self.population(), n, k, self.repeats, rng))
@@ -218,6 +217,7 @@ class AttackSetup:
     description: str = ""
     notes: tuple[str, ...] = ()
     training: Sample = None
+    repeats: int = 1
 
     @classmethod
     def of(cls, adversary: NamedAttack | Program, *, n: int, k: int) -> "AttackSetup":

@@ -1,6 +1,7 @@
 """Attacks that ask random queries, and then let the errors of the answers vote."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ def correlation(
             raise ValueError(f"the attack needs {k - repeats} columns, not {population.columns}")
         return _on_columns(k - repeats, repeats)
     require_numbered_rows(population)
-    return _on_numbered_rows(population, k - repeats, repeats, np.random.default_rng(rng))
+    return _probe_and_vote(population, k - repeats, repeats, lambda error: error, rng)
 
 
 def _on_columns(probes: int, repeats: int) -> Analyst:
@@ -69,16 +70,21 @@ class _Probe(StatisticalQuery):
         return super().population_value(population)
 
 
-def _on_numbered_rows(
-    population: FinitePopulation, probes: int, repeats: int, rng: np.random.Generator
+def _probe_and_vote(
+    population: FinitePopulation,
+    probes: int,
+    repeats: int,
+    weight: Callable[[float], float],
+    rng: Seed,
 ) -> Analyst:
-    scores = np.zeros(len(population.domain))
+    """Ask for random bits, and then for their vote. Each counts with the `weight` of its error."""
+    generator, votes = np.random.default_rng(rng), np.zeros(len(population.domain))
     for _ in range(probes):
-        bits = rng.integers(2, size=len(scores), dtype=bool)
+        bits = generator.integers(2, size=len(votes), dtype=bool)
         probe = _Probe(bits, population)
         answer = yield probe
-        scores += probe.population_error(population, answer) * (bits - 1 / 2)
-    vote = lookup(scores > 0)
+        votes += weight(probe.population_error(population, answer)) * (bits - 1 / 2)
+    vote = lookup(votes > 0)
     for _ in range(repeats):
         yield vote
 
@@ -103,14 +109,7 @@ def boosting(population: FinitePopulation, *, k: int, rng: Seed = None) -> Analy
     True
     """
     require_numbered_rows(population)
-    generator = np.random.default_rng(rng)
-    votes = np.zeros(len(population.domain))
-    for _ in range(k - 1):
-        right = generator.integers(2, size=len(votes), dtype=bool)
-        guess = _Probe(right, population)
-        if guess.population_error(population, (yield guess)) > 0:
-            votes += right - 1 / 2
-    yield lookup(votes > 0)
+    return _probe_and_vote(population, k - 1, 1, lambda error: error > 0, rng)
 
 
 def averaging(population: FinitePopulation, *, k: int, repeats: int, rng: Seed = None) -> Analyst:

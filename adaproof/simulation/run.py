@@ -121,10 +121,10 @@ def simulate(
 
     scenarios, skipped = _scenarios(request, make_scenario)
     runs = []
-    for number, (one, scenario) in enumerate(scenarios):
+    for number, scenario in enumerate(scenarios):
         options["progress"] = share_of(progress, number, len(scenarios))
         outcomes = _play_trials(scenario, wanted or scenario.trials, options)
-        runs.append(_summary(one, scenario, outcomes, _FALSE_ALARM / len(scenarios)))
+        runs.append(_summary(request, scenario, outcomes, _FALSE_ALARM / len(scenarios)))
     if request.attack != "all":
         against = "one analyst" + (" (see --attack all)" if runs[0].attack in ATTACKS else "")
         return replace(runs[0], notes=(*runs[0].notes, _ONLY_MEASURED.format(against)))
@@ -140,10 +140,10 @@ def share_of(progress: Progress | None, part: int, parts: int) -> Progress | Non
 
 def _scenarios(
     request: Request, make_scenario: Callable[[Request], Scenario]
-) -> tuple[list[tuple[Request, Scenario]], list[str]]:
+) -> tuple[list[Scenario], list[str]]:
     """The games to play, and a note for each attack that is left out."""
     if request.attack != "all":
-        return [(request, make_scenario(request))], []
+        return [make_scenario(request)], []
     usual = make_scenario(replace(request, attack=None, label=None)).claim
     n, k = usual.rows, usual.queries
     sized = replace(request, rows=n, queries=k, tolerance=as_decimal(usual.tolerance))
@@ -157,8 +157,8 @@ def _scenarios(
             ):
                 raise ValueError("it is slow and weak at this size, so it runs only when named")
             for repeats in attack.repeats(k):
-                one = replace(sized, attack=name, label=label, repeats=repeats)
-                scenarios.append((one, make_scenario(one)))
+                variant = replace(sized, attack=name, label=label, repeats=repeats)
+                scenarios.append(make_scenario(variant))
         except ValueError as error:
             if not scenarios or label is not None:  # the request is at fault, and not the attack
                 raise
@@ -199,14 +199,13 @@ def _play_trials(scenario: Scenario, trials: int, options: RunOptions) -> list[O
 def _summary(
     request: Request, scenario: Scenario, games: list[Outcome], error: float
 ) -> Simulation:
-    claim, results = scenario.claim, Results(scenario.claim, games)
-    finding, name = results.finding(None, error), scenario.setup.attack
+    claim, setup, results = scenario.claim, scenario.setup, Results(scenario.claim, games)
+    finding = results.finding(None, error)
     last_errors = [outcome.last_error for outcome in games if outcome.answered]
-    usual_repeats = ATTACKS[name].repeats(claim.queries)[0] if name in ATTACKS else 1
     return Simulation(
         oracle=request.oracle,
-        attack=name,
-        population=scenario.setup.description,
+        attack=setup.attack,
+        population=setup.description,
         parameters=scenario.parameters,
         rows=claim.rows,
         queries=claim.queries,
@@ -218,8 +217,8 @@ def _summary(
         answered=results.answered_share,
         guarantee=scenario.guarantee,
         may_halt=claim.may_halt_after is not None,
-        notes=(*scenario.setup.notes, *results.refusal_note()),
-        repeats=request.repeats or usual_repeats,
+        notes=(*setup.notes, *results.refusal_note()),
+        repeats=setup.repeats,
         confidence=float(request.confidence),
         error_quantile=finding.worst,
         bound=scenario.bound,

@@ -91,8 +91,9 @@ def statistical_setup(request: Request, *, rows: int, queries: int) -> AttackSet
     numbered = request.numbered_rows or request.table or request.label is not None
     if not numbered and rows * queries <= _MAX_SIGNS:
         if name == "correlation":
-            vote = partial(correlation, signs, k=queries, repeats=request.repeats or 1)
-            return AttackSetup(name, signs, lambda _: vote(), f"{queries - 1:,} fair signs per row")
+            text, repeats = f"{signs.columns:,} fair signs per row", request.repeats or 1
+            vote = partial(correlation, signs, k=queries, repeats=repeats)
+            return AttackSetup(name, signs, lambda _: vote(), text, repeats=repeats)
         if name == "freedman" and signs.columns:
             text = f"{signs.columns:,} binary features per row, none related to the label"
             training = signs.draw(rows, rng=0)
@@ -145,7 +146,8 @@ def numbered_setup(
             return tuning(*task, k=queries, rng=rng)
         return attack.start(Game(population, rows, queries, repeats, rng))
 
-    return AttackSetup(attack.name, population, analyst, text, mechanism_only(size, rows))
+    notes = mechanism_only(size, rows)
+    return AttackSetup(attack.name, population, analyst, text, notes, repeats=repeats)
 
 
 def mechanism_only(distinct: int, rows: int) -> tuple[str, ...]:

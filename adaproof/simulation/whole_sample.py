@@ -1,6 +1,7 @@
 """Analysts who ask nonlinear and minimization queries, each built from the answer before.
 
-Their populations are small and skewed, and their samples are counts, so rows cost nothing.
+They are not in the list of attacks, as each suits only the oracles for its own kind of query. Their
+populations are small and skewed, and their samples are counts, so rows cost nothing.
 """
 
 import math
@@ -25,18 +26,17 @@ from adaproof.reference import (
     TrimmedMean,
     UStatistic,
 )
-from adaproof.reference.convex import Vector
 from adaproof.reference.games import Analyst
 from adaproof.reference.samples import Rows
 from adaproof.simulation.scenario import mechanism_only
 
-NONLINEAR_DOMAIN = np.arange(3)
-DOMAIN = np.arange(16)
-MODELS = 20
-DIMENSION = 3
+_NONLINEAR_DOMAIN = np.arange(3)
+_DOMAIN = np.arange(16)
+_MODELS = 20
+_DIMENSION = 3
 
-_IS_COMMON = DOMAIN < 3
-_SKEWED = FinitePopulation(DOMAIN, np.where(_IS_COMMON, 100, 1), as_counts=True)
+_IS_COMMON = _DOMAIN < 3
+_SKEWED = FinitePopulation(_DOMAIN, np.where(_IS_COMMON, 100, 1), as_counts=True)
 _SKEWED_DESCRIPTION = "16 rows, 3 of which have 96% of the mass"
 _MAX_FRESH_SAMPLES = 10
 _ENOUGH_FRESH_ROWS = 4 * 10**6  # for a standard error of 0.001
@@ -45,63 +45,59 @@ _ENOUGH_FRESH_ROWS = 4 * 10**6  # for a standard error of 0.001
 def whole_sample_game(oracle: OracleType) -> tuple[Kind, Callable[[int], AttackSetup]]:
     """The kind of query that the oracle's own analyst asks, and the game on any number of rows."""
     if oracle.demo.query is Query.SENSITIVE:  # a U-statistic has Δn = 2
-        kind = KINDS["sensitive"](delta_n=Fraction(2), universe=len(NONLINEAR_DOMAIN))
-        return kind, nonlinear_setup
+        kind = KINDS["sensitive"](delta_n=Fraction(2), universe=len(_NONLINEAR_DOMAIN))
+        return kind, _nonlinear_setup
     if oracle.demo.query is Query.FINITE:
-        return read_kind(candidates=MODELS), selection_setup
+        return read_kind(candidates=_MODELS), _selection_setup
     shape: Any = {
-        "dimension": DIMENSION,
-        "universe": len(DOMAIN) if "universe" in oracle.requires else None,
+        "dimension": _DIMENSION,
+        "universe": len(_DOMAIN) if "universe" in oracle.requires else None,
     }
     if "strong_convexity" in oracle.requires:
-        return read_kind(strong_convexity=1, radius=0.5, **shape), distance_setup
-    return read_kind(**shape), logistic_setup
+        return read_kind(strong_convexity=1, radius=0.5, **shape), _distance_setup
+    return read_kind(**shape), _logistic_setup
 
 
-def nonlinear_setup(rows: int) -> AttackSetup:
-    population = FinitePopulation(NONLINEAR_DOMAIN, [0.07, 0.82, 0.11], as_counts=True)
+def _nonlinear_setup(rows: int) -> AttackSetup:
+    population = FinitePopulation(_NONLINEAR_DOMAIN, [0.07, 0.82, 0.11], as_counts=True)
     return AttackSetup(
         "trimmed means and U-statistics",
         population,
         partial(_nonlinear_analyst, rows),
         "3 rows, one of which has 82% of the mass",
-        mechanism_only(len(NONLINEAR_DOMAIN), rows),
+        mechanism_only(len(_NONLINEAR_DOMAIN), rows),
     )
 
 
-def selection_setup(rows: int) -> AttackSetup:
-    return _estimated(f"selection among {MODELS} models", partial(_selector, rows), rows)
+def _selection_setup(rows: int) -> AttackSetup:
+    return _estimated(f"selection among {_MODELS} models", partial(_selector, rows), rows)
 
 
-def logistic_setup(rows: int) -> AttackSetup:
-    def loss(features: Vector) -> ConvexQuery:
-        return LogisticLoss(features.__getitem__, np.ones_like, n=rows, dimension=DIMENSION)
-
-    return _estimated(f"logistic losses in {DIMENSION} dimensions", partial(_fitter, loss), rows)
+def _logistic_setup(rows: int) -> AttackSetup:
+    loss = partial(LogisticLoss, labels=np.ones_like, n=rows, dimension=_DIMENSION)
+    return _estimated(f"logistic losses in {_DIMENSION} dimensions", partial(_fitter, loss), rows)
 
 
-def distance_setup(rows: int) -> AttackSetup:
-    def loss(points: Vector) -> ConvexQuery:
-        return SquaredDistance(points.__getitem__, n=rows, dimension=DIMENSION)
-
+def _distance_setup(rows: int) -> AttackSetup:
     return AttackSetup(
-        f"squared distances in {DIMENSION} dimensions",
+        f"squared distances in {_DIMENSION} dimensions",
         _SKEWED,
-        partial(_fitter, loss),
+        partial(_fitter, partial(SquaredDistance, n=rows, dimension=_DIMENSION)),
         _SKEWED_DESCRIPTION,
-        mechanism_only(len(DOMAIN), rows),
+        mechanism_only(len(_DOMAIN), rows),
     )
 
 
 def _estimated(
     name: str, analyst: Callable[[np.random.Generator], Analyst], rows: int
 ) -> AttackSetup:
-    """Each fresh sample costs a minimization for every query, so large ones are few."""
+    """The game on the skewed population, with true errors estimated from fresh samples."""
+    # Each sample costs a minimization for every query, so large ones are few.
     samples = min(math.ceil(_ENOUGH_FRESH_ROWS / rows), _MAX_FRESH_SAMPLES)
     population = EstimatedPopulation(_SKEWED, samples=samples, rng=0)
     standard_error = 2 / math.sqrt(samples * rows)  # one row moves an error by at most 4 / rows
     notes = (
-        *mechanism_only(len(DOMAIN), rows),
+        *mechanism_only(len(_DOMAIN), rows),
         "Population errors have no closed form here. They are estimated from fresh samples, with a "
         f"standard error of at most {format_number(standard_error, 3)}.",
     )
@@ -110,7 +106,7 @@ def _estimated(
 
 def _nonlinear_analyst(n: int, rng: np.random.Generator) -> Analyst:
     while True:
-        values = rng.random(len(NONLINEAR_DOMAIN))
+        values = rng.random(len(_NONLINEAR_DOMAIN))
         centre = yield TrimmedMean(values.__getitem__, n=n, trim=n // 20)
         yield UStatistic(partial(_on_different_sides, values > centre), n=n)
 
@@ -121,16 +117,17 @@ def _on_different_sides(above: NDArray[np.bool_], first: Rows, second: Rows) -> 
 
 def _selector(n: int, rng: np.random.Generator) -> Analyst:
     """A model is its loss on each row. Each round keeps the winner among fresh rivals."""
-    winner = rng.random(len(DOMAIN))
+    winner = rng.random(len(_DOMAIN))
     while True:
-        rivals = rng.random((MODELS - 1, len(DOMAIN)))
+        rivals = rng.random((_MODELS - 1, len(_DOMAIN)))
         winner = yield ModelSelection(lambda rows, model: model[rows], [*rivals, winner], n=n)
 
 
-def _fitter(loss: Callable[[Vector], ConvexQuery], rng: np.random.Generator) -> Analyst:
+def _fitter(loss: Callable[[Any], ConvexQuery], rng: np.random.Generator) -> Analyst:
     """Each loss pulls the common rows away from the last answer, and the rare rows toward it."""
-    answer = np.zeros(DIMENSION)
+    answer = np.zeros(_DIMENSION)
     while True:
-        pull = rng.normal(size=DIMENSION) - 4 * answer
+        pull = rng.normal(size=_DIMENSION) - 4 * answer
         sides = np.outer(np.where(_IS_COMMON, 1, -1), pull / np.linalg.norm(pull))
-        answer = yield loss(1.5 * sides + rng.normal(scale=0.3, size=sides.shape))
+        points = 1.5 * sides + rng.normal(scale=0.3, size=sides.shape)
+        answer = yield loss(points.__getitem__)
