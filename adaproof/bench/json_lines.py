@@ -10,7 +10,7 @@ import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryFile
@@ -111,13 +111,15 @@ class _Session:
 
     def __init__(self, connect: Callable[[], Child], arguments: Mapping[str, Any]) -> None:
         self._connect, self._arguments = connect, arguments
-        self._child: Child | None = None
         self._sent = 0
+
+    @cached_property
+    def _child(self) -> Child:
+        return self._connect()
 
     def open(self, op: str, rng: Generator, **fields: Any) -> Any:
         """Begin a game, or make a run of a mechanism."""
-        if self._child is None:
-            self._child = self._connect()
+        if not self._sent:
             seed = int(rng.integers(2**31 - 1))  # R's seeds are 32-bit integers
             theirs = self._exchange("hello", version=VERSION, seed=seed).get("version")
             if theirs not in (VERSION, [VERSION]):
@@ -136,7 +138,6 @@ class _Session:
         return _decoded(reply.get("answer"))
 
     def _exchange(self, op: str, **fields: Any) -> dict[str, Any]:
-        assert self._child is not None
         self._sent += 1
         request = {name: _encoded(value) for name, value in fields.items()}
         text = json.dumps({"id": self._sent, "op": op, **request}, allow_nan=False)
@@ -160,7 +161,6 @@ class _Session:
         return reply
 
     def _fail(self, message: str) -> NoReturn:
-        assert self._child is not None
         self._child.stop()
         raise TargetError(message)
 

@@ -247,7 +247,7 @@ def test_the_false_alarm_rate_states_its_condition(in_range_only):
 
 def test_a_witness_whose_flag_became_text_is_refused():
     document = audit_conformance(board(step=2 * STEP), **LADDER).witness.to_json()
-    with pytest.raises(ValueError, match="true or false"):
+    with pytest.raises(ValueError, match="damaged: in_range_only must be True or False"):
         replay(document | {"in_range_only": "false"}, board())
 
 

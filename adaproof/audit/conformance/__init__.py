@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from adaproof._checks import Number, read_count
+from adaproof._checks import Number, read_count, read_flag
+from adaproof._text import format_level
 from adaproof.audit.conformance import ladder, thresholdout
 from adaproof.audit.conformance.session import Session
 from adaproof.audit.conformance.specifications import Ladder, Specification, read_specification
@@ -46,7 +47,8 @@ class ConformanceReport(Report):
     def _summary(self) -> list[str]:
         if not self.deviations:
             return [f"Nothing found in {self.games:,} games against {self._specification}."]
-        chance = f"gets this verdict with probability at most {self.false_alarm_rate:.3g}"
+        rate = format_level(self.false_alarm_rate, "up")
+        chance = f"gets this verdict with probability at most {rate}"
         faithful = "A faithful implementation"
         if not self._in_range_only:  # the papers say nothing about such values
             faithful += " that also refuses or clips values outside [0, 1]"
@@ -122,8 +124,7 @@ def audit_conformance(
 
 def read_witness(body: dict[str, Any]) -> Replay:
     spec, recorded = read_specification(**body["specification"]), _read_trials(body["trials"])
-    if not isinstance(in_range_only := body["in_range_only"], bool):
-        raise ValueError(f"in_range_only must be true or false, not {in_range_only!r:.40}")
+    in_range_only = read_flag(body["in_range_only"], "in_range_only")
 
     def run(
         target: TargetLike, calls: int | None, error: float, options: RunOptions
@@ -147,12 +148,12 @@ def _check(
 ) -> ConformanceReport:
     planned = 2 * ladder.GAMES if isinstance(spec, Ladder) else thresholdout.planned_games(trials)
     with Runner(target, planned, **options) as runner:
-        session = Session(runner, spec.rows, trials, error)
+        session = Session(runner, spec.rows, trials, error, in_range_only)
         if isinstance(spec, Ladder):
-            ladder.check_ladder(session, spec, in_range_only)
-            error = 0
+            ladder.check_ladder(session, spec)
+            error = 0  # its checks are exact
         else:
-            thresholdout.check_thresholdout(session, spec, in_range_only)
+            thresholdout.check_thresholdout(session, spec)
 
     if in_range_only:
         session.blind_spots.append("what it does with NaN, or other values outside [0, 1]")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from itertools import product
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.random import Generator
 from adaproof.audit.conformance.session import Oracle, Session
 from adaproof.audit.conformance.specifications import Ladder
 from adaproof.bench.shapes import ValuePair
-from adaproof.bench.targets import SHARED_STATE, Refusal, TargetError, as_number
+from adaproof.bench.targets import Refusal, as_number
 
 GAMES, SUBMISSIONS = 40, 24
 Answers = list[float | Refusal]
@@ -23,7 +24,10 @@ _ROUNDINGS = ("nearest", "none", "down", "up", *range(1, 6))
 
 @dataclass(frozen=True)
 class _Variant:
-    """The defaults, with the claimed step and sign, are the specification."""
+    """A Ladder, perhaps faulty. With the claimed step and sign, the defaults are the specification.
+
+    `sign` is 1 if lower scores are better, and -1 if higher ones are.
+    """
 
     step: float
     sign: int
@@ -89,18 +93,15 @@ def _submit(queries: Sequence[Any], oracle: Oracle) -> Answers:
     return [as_number(oracle.ask(query)) for query in queries]
 
 
-def check_ladder(session: Session, spec: Ladder, in_range_only: bool) -> None:
+def check_ladder(session: Session, spec: Ladder) -> None:
     expected = _Variant(spec.step, -1 if spec.higher_is_better else 1)
     plans = [plan for _ in range(GAMES) if (plan := _scores(spec, expected, session.runner.rng))]
     scripts = [partial(_submit, [_query(score, spec.rows) for score in plan]) for plan in plans]
     played, again = session.one_game_each(scripts), session.one_game_each(scripts)
-    session.runner.require_answers()
-    games = list(zip(plans, played, strict=True))
-    if 2 * sum(isinstance(answers[0], Refusal) for _, answers in games) > len(games):
-        raise TargetError(SHARED_STATE)
+    session.require_fresh_oracles(fmean(not isinstance(game[0], Refusal) for game in played))
 
-    refusals = [answer for _, answers in games for answer in answers if isinstance(answer, Refusal)]
-    if refusals:
+    games = list(zip(plans, played, strict=True))
+    if refusals := [answer for game in played for answer in game if isinstance(answer, Refusal)]:
         account = f"it refused ({refusals[0]}) within {SUBMISSIONS} submissions"
         session.differs("early-refusal", account)
     elif played != again:
@@ -110,7 +111,7 @@ def check_ladder(session: Session, spec: Ladder, in_range_only: bool) -> None:
     elif wrong := next((game for game in games if not expected.matches(*game)), None):
         _name_deviations(session, expected, games)
         session.notes.append(_example(expected, *wrong))
-    _check_inputs(session, in_range_only)
+    _check_inputs(session)
     session.blind_spots.append(f"a fault on exact ties, or after {SUBMISSIONS} submissions")
 
 
@@ -165,7 +166,7 @@ def _name_deviations(
         session.differs(*accounts[change])
 
 
-def _check_inputs(session: Session, in_range_only: bool) -> None:
+def _check_inputs(session: Session) -> None:
     def answers(*queries: Any) -> Answers:
         return session.games(partial(_submit, queries), 1)[0]
 
@@ -176,7 +177,7 @@ def _check_inputs(session: Session, in_range_only: bool) -> None:
             session.differs(
                 "integer-inputs", f"the first score {end} has another effect than {end}.0"
             )
-    for value in () if in_range_only else (math.nan, 1e6, -1e6):
+    for value in () if session.in_range_only else (math.nan, 1e6, -1e6):
         invalid = ValuePair(value, value)
         for *_, last in (answers(invalid, low), answers(high, invalid, low)):
             if isinstance(last, Refusal) or abs(last) > 2:

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 from scipy.special import gammaln, logsumexp
 
 from adaproof.audit.conformance.session import Oracle, Session
 from adaproof.audit.conformance.specifications import HIGH, LOW, Floats, Thresholdout, cdf
-from adaproof.bench.targets import SHARED_STATE, Refusal, TargetError
+from adaproof.bench.targets import Refusal
 
 Pair = tuple[float, float]
 """A training value and a holdout value."""
@@ -79,9 +80,7 @@ def far_answers(session: Session) -> FarAnswers:
     found = {
         pair: session.games(partial(_far_apart, pair), session.trials // 4) for pair in (UP, DOWN)
     }
-    session.runner.require_answers()
-    if all(2 * sum(map(bool, games)) < len(games) for games in found.values()):
-        raise TargetError(SHARED_STATE)
+    session.require_fresh_oracles(max(fmean(map(bool, games)) for games in found.values()))
     return found
 
 

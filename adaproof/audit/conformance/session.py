@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from adaproof.bench.runner import Runner
 from adaproof.bench.shapes import ValuePair
-from adaproof.bench.targets import LoadedTarget, Refusal, as_number
+from adaproof.bench.targets import SHARED_STATE, LoadedTarget, Refusal, TargetError, as_number
 from adaproof.parallel import chunk_sizes
 
 Result = TypeVar("Result")
@@ -24,13 +24,21 @@ class Oracle:
     ask: Callable[[Any], Any]
 
     def values(self, train: float, holdout: float) -> float | Refusal:
+        """The answer to a query with these two values."""
         return as_number(self.ask(ValuePair(train, holdout)))
 
     def batch(self, train: float, holdout: float, size: int) -> Any:
-        return self.ask(ValuePair(np.full(size, train), np.full(size, holdout)))
+        """The answers to `size` such queries at once, with NaN for a refusal; or None."""
+        raw = self.ask(ValuePair(np.full(size, train), np.full(size, holdout)))
+        try:
+            answers = np.asarray(raw, dtype=np.float64).ravel()
+        except (TypeError, ValueError):  # it refused the whole batch, or gave no numbers
+            return None
+        return answers if answers.size > 1 else None
 
 
 Script: TypeAlias = Callable[[Oracle], Result]
+"""Questions one oracle. Unlike a game it may go on after a refusal, to see what follows."""
 
 
 @dataclass
@@ -41,6 +49,7 @@ class Session:
     rows: int
     trials: int
     error: float
+    in_range_only: bool = False
     deviations: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     blind_spots: list[str] = field(default_factory=list)
@@ -55,6 +64,12 @@ class Session:
     def _run(self, chunks: Sequence[Sequence[Script[Result]]]) -> list[Result]:
         tasks = [(partial(_play_each, scripts, self.rows), len(scripts)) for scripts in chunks]
         return [result for part in self.runner.map(tasks) for result in part]
+
+    def require_fresh_oracles(self, answered_share: float) -> None:
+        """Stop if under half of the new oracles answered their first query."""
+        self.runner.require_answers()
+        if answered_share < 1 / 2:
+            raise TargetError(SHARED_STATE)
 
     def differs(self, name: str, account: str) -> None:
         self.deviations.setdefault(name, account)

@@ -44,7 +44,7 @@ def planned_games(trials: int) -> int:
     return 3 * trials // 2 + 6 * max(_COARSE_GAMES, trials // 10) + 3 * _COARSE_GAMES
 
 
-def check_thresholdout(session: Session, spec: Thresholdout, in_range_only: bool) -> None:
+def check_thresholdout(session: Session, spec: Thresholdout) -> None:
     fine, coarse = _FIT_SHARE * session.error, _COARSE_SHARE * session.error
     found = far_answers(session)
     if _replays(found):
@@ -68,7 +68,7 @@ def check_thresholdout(session: Session, spec: Thresholdout, in_range_only: bool
             check_crossings(session, spec, upward=upward, runs=runs, noise=noise, error=fine)
     batches = _check_batches(session, spec, far, allowed)
     _check_integers(session, upward=upward, batches=batches, error=coarse)
-    if not in_range_only:
+    if not session.in_range_only:
         _check_out_of_range(session, spec, coarse)
     # Last, as it takes random streams for some targets only, which must not move the other checks.
     session.notes += import_seed_notes(session.runner, AccuracyClaim(spec.rows, 6, 1, None))
@@ -76,6 +76,7 @@ def check_thresholdout(session: Session, spec: Thresholdout, in_range_only: bool
 
 
 def _replays(found: FarAnswers) -> bool:
+    """Whether all oracles gave the same answers, and some of those were noisy."""
     alike = all(games.count(games[0]) == len(games) for games in found.values())
     answers = {answer for games in found.values() for answer in games[0]}
     return alike and bool(answers - {0, LOW, HIGH, 1})
@@ -99,14 +100,14 @@ def _check_sides(
     return upward, True
 
 
-def _near(gap: float, oracle: Oracle) -> bool:
-    return oracle.values(LOW, LOW + gap) == LOW
+def _first(train: float, holdout: float, oracle: Oracle) -> float | Refusal:
+    return oracle.values(train, holdout)
 
 
 def _keeps_training_value(session: Session, spec: Thresholdout, error: float) -> bool:
     """Below the threshold, at least half of first answers are the training value itself."""
-    kept = sum(session.games(partial(_near, spec.threshold / 8), _COARSE_GAMES))
-    if kept or clopper_pearson_upper(0, _COARSE_GAMES, error) >= 1 / 2:
+    answers = session.games(partial(_first, LOW, LOW + spec.threshold / 8), _COARSE_GAMES)
+    if LOW in answers or clopper_pearson_upper(0, _COARSE_GAMES, error) >= 1 / 2:
         return True
     session.differs(
         "training-value", "a gap below the threshold never gets the training value back"
@@ -116,6 +117,8 @@ def _keeps_training_value(session: Session, spec: Thresholdout, error: float) ->
 
 @dataclass
 class _Spending:
+    """How one oracle spent its budget. It `resumed` if it answered again after a refusal."""
+
     crossings: int = 0
     answers: int = 0
     late: int = 0
@@ -184,21 +187,12 @@ def _batches(far: Pair, size: int, limit: int, oracle: Oracle) -> list[Any]:
     """Batches of answers, until one has no crossing or they hold more than `limit` crossings."""
     batches: list[Any] = []
     crossings = 0
-    while crossings <= limit and (answers := _as_batch(oracle.batch(*far, size))) is not None:
+    while crossings <= limit and (answers := oracle.batch(*far, size)) is not None:
         batches.append(answers)
         if not (crossed := _crossings(answers, far)):
             break
         crossings += crossed
     return batches
-
-
-def _as_batch(raw: Any) -> Any:
-    """An array with NaN for each refusal, or None if the target gave no list of answers."""
-    try:
-        answers = None if isinstance(raw, Refusal) else np.asarray(raw, dtype=np.float64).ravel()
-    except (TypeError, ValueError):
-        return None
-    return answers if answers is not None and answers.size > 1 else None
 
 
 def _crossings(answers: Any, far: Pair) -> int:
@@ -229,12 +223,8 @@ def _check_batches(session: Session, spec: Thresholdout, far: Pair, allowed: int
     return takes_batches
 
 
-def _first(train: float, holdout: float, oracle: Oracle) -> float | Refusal:
-    return oracle.values(train, holdout)
-
-
 def _first_of_batch(train: float, holdout: float, oracle: Oracle) -> float | Refusal:
-    answers = _as_batch(oracle.batch(train, holdout, 2))
+    answers = oracle.batch(train, holdout, 2)
     return Refusal("None") if answers is None else float(answers[0])
 
 
@@ -244,19 +234,14 @@ def _check_integers(session: Session, *, upward: bool, batches: bool, error: flo
     cases = [(_first, pair) for pair in pairs]
     if batches:
         cases.append((_first_of_batch, pairs[0]))
-    games = max(_COARSE_GAMES, session.trials // 10)
+    games, each = max(_COARSE_GAMES, session.trials // 10), error / (2 * len(cases))
     for script, pair in cases:
-        as_given, as_floats = (
-            session.games(partial(script, *values), games) for values in (pair, map(float, pair))
-        )
-        truncated, usual = (
-            sum(map(_is_truncated_or_refused, answers)) for answers in (as_given, as_floats)
-        )
-        each = error / (2 * len(cases))
-        if clopper_pearson_lower(truncated, games, each) > clopper_pearson_upper(
-            usual, games, each
-        ):
-            example = next(filter(_is_truncated_or_refused, as_given))
+        as_given = session.games(partial(script, *pair), games)
+        as_floats = session.games(partial(script, *map(float, pair)), games)
+        truncated = list(filter(_is_truncated_or_refused, as_given))
+        usual = clopper_pearson_upper(sum(map(_is_truncated_or_refused, as_floats)), games, each)
+        if clopper_pearson_lower(len(truncated), games, each) > usual:
+            example = truncated[0]
             got = f"a refusal ({example})" if isinstance(example, Refusal) else f"{example:g}"
             session.differs(
                 "integer-inputs",
