@@ -118,20 +118,15 @@ def audit_conformance(
         higher_is_better=higher_is_better,
         rows=rows,
     )
-    error = error_rate(audit_confidence)
-    return _check(target, spec, in_range_only, _read_trials(trials), error, options)
+    return _check(target, spec, bool(in_range_only), trials, error_rate(audit_confidence), options)
 
 
 def read_witness(body: dict[str, Any]) -> Replay:
     spec, recorded = read_specification(**body["specification"]), _read_trials(body["trials"])
     in_range_only = read_flag(body["in_range_only"], "in_range_only")
-
-    def run(
-        target: TargetLike, calls: int | None, error: float, options: RunOptions
-    ) -> ConformanceReport:
-        return _check(target, spec, in_range_only, _read_trials(calls or recorded), error, options)
-
-    return run
+    return lambda target, calls, error, options: _check(
+        target, spec, in_range_only, calls or recorded, error, options
+    )
 
 
 def _read_trials(trials: Number) -> int:
@@ -142,10 +137,11 @@ def _check(
     target: TargetLike,
     spec: Specification,
     in_range_only: bool,
-    trials: int,
+    trials: Number,
     error: float,
     options: RunOptions,
 ) -> ConformanceReport:
+    trials = _read_trials(trials)
     planned = 2 * ladder.GAMES if isinstance(spec, Ladder) else thresholdout.planned_games(trials)
     with Runner(target, planned, **options) as runner:
         session = Session(runner, spec.rows, trials, error, in_range_only)

@@ -70,7 +70,7 @@ def check_crossings(
     counts = np.zeros_like(probabilities)
     for row, gap in zip(counts, gaps.tolist(), strict=True):
         pair = (LOW, LOW + gap) if upward else (HIGH, HIGH - gap)
-        cells = session.games(partial(_cell, *pair, runs), session.trials // len(gaps))
+        cells = session.play(partial(_cell, *pair, runs), times=session.trials // len(gaps))
         if None in cells:
             session.differs("early-refusal", f"a new oracle refused before crossing {runs} time(s)")
             return

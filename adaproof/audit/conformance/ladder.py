@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from statistics import fmean
@@ -56,8 +56,7 @@ class _Variant:
         return score if whole is None else self.step * whole(score / self.step)
 
     def changes(self, other: "_Variant") -> list[str]:
-        names = (field.name for field in fields(self))
-        return [name for name in names if getattr(self, name) != getattr(other, name)]
+        return [name for name, value in vars(self).items() if value != getattr(other, name)]
 
     def matches(self, scores: Sequence[float], answers: Answers) -> bool:
         return all(map(_close, self.answers(scores), answers))
@@ -97,7 +96,7 @@ def check_ladder(session: Session, spec: Ladder) -> None:
     expected = _Variant(spec.step, -1 if spec.higher_is_better else 1)
     plans = [plan for _ in range(GAMES) if (plan := _scores(spec, expected, session.runner.rng))]
     scripts = [partial(_submit, [_query(score, spec.rows) for score in plan]) for plan in plans]
-    played, again = session.one_game_each(scripts), session.one_game_each(scripts)
+    played, again = session.play(*scripts), session.play(*scripts)
     session.require_fresh_oracles(fmean(not isinstance(game[0], Refusal) for game in played))
 
     games = list(zip(plans, played, strict=True))
@@ -168,7 +167,7 @@ def _name_deviations(
 
 def _check_inputs(session: Session) -> None:
     def answers(*queries: Any) -> Answers:
-        return session.games(partial(_submit, queries), 1)[0]
+        return session.play(partial(_submit, queries))[0]
 
     low, high = _query(0.37, session.rows), _query(0.63, session.rows)
     for end in () if "not-deterministic" in session.deviations else (0, 1):

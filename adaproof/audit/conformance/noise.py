@@ -78,7 +78,8 @@ def _far_apart(pair: Pair, oracle: Oracle) -> list[float]:
 def far_answers(session: Session) -> FarAnswers:
     """Each new oracle's answers, with the holdout far above the training value or far below."""
     found = {
-        pair: session.games(partial(_far_apart, pair), session.trials // 4) for pair in (UP, DOWN)
+        pair: session.play(partial(_far_apart, pair), times=session.trials // 4)
+        for pair in (UP, DOWN)
     }
     session.require_fresh_oracles(max(fmean(map(bool, games)) for games in found.values()))
     return found

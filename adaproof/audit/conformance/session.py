@@ -11,7 +11,6 @@ from numpy.random import Generator
 from adaproof.bench.runner import Runner
 from adaproof.bench.shapes import ValuePair
 from adaproof.bench.targets import SHARED_STATE, LoadedTarget, Refusal, TargetError, as_number
-from adaproof.parallel import chunk_sizes
 
 Result = TypeVar("Result")
 _CHUNK = 500
@@ -54,15 +53,12 @@ class Session:
     notes: list[str] = field(default_factory=list)
     blind_spots: list[str] = field(default_factory=list)
 
-    def games(self, script: Script[Result], number: int) -> list[Result]:
-        chunk = min(_CHUNK, number if number < _CHUNK / 2 else number // 2)
-        return self._run([[script] * size for size in chunk_sizes(number, chunk)])
-
-    def one_game_each(self, scripts: Sequence[Script[Result]]) -> list[Result]:
-        return self._run([scripts])
-
-    def _run(self, chunks: Sequence[Sequence[Script[Result]]]) -> list[Result]:
-        tasks = [(partial(_play_each, scripts, self.rows), len(scripts)) for scripts in chunks]
+    def play(self, *scripts: Script[Result], times: int = 1) -> list[Result]:
+        """Run each script on `times` new oracles, and return what each run returned."""
+        games = scripts * times
+        size = len(games) if len(games) < _CHUNK / 2 else min(len(games) // 2, _CHUNK)
+        chunks = (games[start : start + size] for start in range(0, len(games), size))
+        tasks = [(partial(_play_each, chunk, self.rows), len(chunk)) for chunk in chunks]
         return [result for part in self.runner.map(tasks) for result in part]
 
     def require_fresh_oracles(self, answered_share: float) -> None:

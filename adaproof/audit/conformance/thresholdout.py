@@ -38,6 +38,7 @@ _EXTRA_QUERIES = 20
 _PATIENCE = 100  # answers in a row with no crossing
 _UNLIMITED = 100  # crossings that stand for no budget, where the specification has none
 _LARGE_BATCH = 256
+_NO_SECOND_CROSSING = "whether the threshold is redrawn, which takes two crossings"
 
 
 def planned_games(trials: int) -> int:
@@ -54,17 +55,14 @@ def check_thresholdout(session: Session, spec: Thresholdout) -> None:
 
     upward, crosses = _check_sides(session, spec, found, coarse)
     far = UP if upward else DOWN
-
     noise = check_noise(session, spec, found, fine)
     allowed = _check_budget(session, spec, far)
     if crosses and _keeps_training_value(session, spec, coarse):
-        short = allowed is not None and (allowed < 2 or spec.budget == 1)
-        if short or "budget-counts-queries" in session.deviations:
-            session.blind_spots.append(
-                "whether the threshold is redrawn, which takes two crossings"
-            )
-        if not session.deviations.keys() & {"budget-counts-queries", "early-refusal"}:
-            runs = 1 if short or spec.budget == 1 else 2
+        counts_queries = "budget-counts-queries" in session.deviations
+        runs = 1 if spec.budget == 1 or allowed < 2 else 2
+        if counts_queries or (runs == 1 and allowed < math.inf):
+            session.blind_spots.append(_NO_SECOND_CROSSING)
+        if not counts_queries and "early-refusal" not in session.deviations:
             check_crossings(session, spec, upward=upward, runs=runs, noise=noise, error=fine)
     batches = _check_batches(session, spec, far, allowed)
     _check_integers(session, upward=upward, batches=batches, error=coarse)
@@ -106,7 +104,7 @@ def _first(train: float, holdout: float, oracle: Oracle) -> float | Refusal:
 
 def _keeps_training_value(session: Session, spec: Thresholdout, error: float) -> bool:
     """Below the threshold, at least half of first answers are the training value itself."""
-    answers = session.games(partial(_first, LOW, LOW + spec.threshold / 8), _COARSE_GAMES)
+    answers = session.play(partial(_first, LOW, LOW + spec.threshold / 8), times=_COARSE_GAMES)
     if LOW in answers or clopper_pearson_upper(0, _COARSE_GAMES, error) >= 1 / 2:
         return True
     session.differs(
@@ -147,11 +145,11 @@ def _spend(spec: Thresholdout, pairs: list[Pair], oracle: Oracle) -> _Spending:
     return spending
 
 
-def _check_budget(session: Session, spec: Thresholdout, far: Pair) -> int | None:
-    """Return the crossings that the target really allows, or None if it showed no limit."""
+def _check_budget(session: Session, spec: Thresholdout, far: Pair) -> float:
+    """Return the crossings that the target really allows: infinity if it showed no limit."""
     near = far[0], far[0] + np.sign(far[1] - far[0]).item() * spec.threshold / 8
-    direct = session.games(partial(_spend, spec, [far]), _BUDGET_GAMES)
-    mixed = session.games(partial(_spend, spec, [near, near, far]), _BUDGET_GAMES)
+    direct = session.play(partial(_spend, spec, [far]), times=_BUDGET_GAMES)
+    mixed = session.play(partial(_spend, spec, [near, near, far]), times=_BUDGET_GAMES)
     for game in direct + mixed:
         _judge(session, spec, game, counts_queries=len({g.answers for g in direct + mixed}) == 1)
     if all(game.crossings < (spec.budget or 0) and not game.refusal for game in direct):
@@ -159,7 +157,7 @@ def _check_budget(session: Session, spec: Thresholdout, far: Pair) -> int | None
             "the budget, as too few queries crossed the threshold to spend it"
         )
     allowed = max(game.crossings for game in direct)
-    return None if allowed >= _max_crossings(spec) else allowed
+    return math.inf if allowed >= _max_crossings(spec) else allowed
 
 
 def _judge(session: Session, spec: Thresholdout, game: _Spending, counts_queries: bool) -> None:
@@ -199,12 +197,12 @@ def _crossings(answers: Any, far: Pair) -> int:
     return int((~np.isnan(answers) & (answers != far[0])).sum())
 
 
-def _check_batches(session: Session, spec: Thresholdout, far: Pair, allowed: int | None) -> bool:
+def _check_batches(session: Session, spec: Thresholdout, far: Pair, allowed: float) -> bool:
     """Return whether the target takes batches at all."""
-    limit = 0 if allowed is None or spec.budget is None else max(allowed, spec.budget)
+    limit = 0 if allowed == math.inf or spec.budget is None else max(int(allowed), spec.budget)
     takes_batches = False
     for size in (2, max(limit + _EXTRA_QUERIES, _LARGE_BATCH)):
-        for batches in session.games(partial(_batches, far, size, limit), _BUDGET_GAMES):
+        for batches in session.play(partial(_batches, far, size, limit), times=_BUDGET_GAMES):
             takes_batches |= bool(batches)
             if wrong := next((len(batch) for batch in batches if len(batch) != size), 0):
                 session.differs("batch-size", f"a batch of {size:,} queries got {wrong:,} answers")
@@ -236,18 +234,15 @@ def _check_integers(session: Session, *, upward: bool, batches: bool, error: flo
         cases.append((_first_of_batch, pairs[0]))
     games, each = max(_COARSE_GAMES, session.trials // 10), error / (2 * len(cases))
     for script, pair in cases:
-        as_given = session.games(partial(script, *pair), games)
-        as_floats = session.games(partial(script, *map(float, pair)), games)
+        as_given = session.play(partial(script, *pair), times=games)
+        as_floats = session.play(partial(script, *map(float, pair)), times=games)
         truncated = list(filter(_is_truncated_or_refused, as_given))
         usual = clopper_pearson_upper(sum(map(_is_truncated_or_refused, as_floats)), games, each)
         if clopper_pearson_lower(len(truncated), games, each) > usual:
             example = truncated[0]
             got = f"a refusal ({example})" if isinstance(example, Refusal) else f"{example:g}"
-            session.differs(
-                "integer-inputs",
-                f"the integer training value {pair[0]} and the holdout value {pair[1]} got {got}, "
-                "and floats do not",
-            )
+            given = f"the integer training value {pair[0]} and the holdout value {pair[1]}"
+            session.differs("integer-inputs", f"{given} got {got}, and floats do not")
             return
 
 
@@ -258,7 +253,7 @@ def _is_truncated_or_refused(answer: float | Refusal) -> bool:
 def _check_out_of_range(session: Session, spec: Thresholdout, error: float) -> None:
     """Such a value may be refused, or replaced by any value in [0, 1] and answered as usual."""
     answers = {
-        train: session.games(partial(_first, train, math.nan), _COARSE_GAMES)
+        train: session.play(partial(_first, train, math.nan), times=_COARSE_GAMES)
         for train in (LOW, HIGH)
     }
     # Whatever stands in for NaN is this far from one of the two training values.
@@ -271,7 +266,7 @@ def _check_out_of_range(session: Session, spec: Thresholdout, error: float) -> N
         session.differs("nan", f"a NaN holdout value gets the answer {constant:g}, with no noise")
 
     scripts = [partial(_first, LOW, value) for value in _OUT_OF_RANGE]
-    for value, answer in zip(_OUT_OF_RANGE, session.one_game_each(scripts), strict=True):
+    for value, answer in zip(_OUT_OF_RANGE, session.play(*scripts), strict=True):
         if not isinstance(answer, Refusal) and abs(answer) > 1e5:
             account = f"the holdout value {value:g} gets the answer {answer:.3g}"
             session.differs("unbounded-values", f"{account}, so one row can outweigh any noise")
