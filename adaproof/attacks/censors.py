@@ -1,8 +1,7 @@
 """Attacks on a censor, with queries whose true values lie at the edges of Definition 3.5."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -57,9 +56,6 @@ class CensorAttack:
         vote = (in_tops > in_bottoms) == (self.votes_at < 1)
         while True:
             yield _ShiftedMean(vote, threshold * self.votes_at, n)
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
     def __str__(self) -> str:
         probes = f"random queries whose true value is {self.probes_at:.3g} times the threshold"

@@ -1,8 +1,8 @@
 """Every attack by name. `simulate`, the audit, the assertions and the manual all read this list."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from numpy.random import Generator
 
@@ -196,9 +196,6 @@ class NamedAttack:
     def analyst(self, *, n: int, k: int, rng: Generator) -> Analyst:
         return ATTACKS[self.name].start(Game(self.population(), n, k, self.repeats, rng))
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
     def __str__(self) -> str:
         repeats = f", with {self.repeats} repeats," if self.repeats > 1 else ""
         return f"the {self.name} attack{repeats} on {self.domain:,} equally likely rows"
@@ -229,13 +226,15 @@ def query_kind(claim_kind: str) -> str:
     return "statistical" if claim_kind in NUMERIC_KINDS else claim_kind
 
 
-def known_adversaries(n: int, k: int, kind: str, name: str | None = None) -> list[Adversary]:
-    """The variants of the named attack, or else of all attacks that suit such a game."""
+def known_adversaries(n: int, k: int, kind: str, name: str = "all") -> list[Adversary]:
+    """The variants of the named attack, or of all attacks that suit such a game."""
     if kind == "censor":
-        if name is not None:
+        if name != "all":
             raise ValueError("a censor is tested by attacks of its own: leave out the attack")
         return list(censor_attacks())
-    attacks = [ATTACKS[name]] if name else [one for one in _ENTRIES if one.suits(n, k, kind)]
+    attacks = (
+        [one for one in _ENTRIES if one.suits(n, k, kind)] if name == "all" else [ATTACKS[name]]
+    )
     found = [variant for attack in attacks for variant in attack.variants(n, k, kind)]
     if not found:
         able = ", ".join(attack.name for attack in _ENTRIES if attack.moves)

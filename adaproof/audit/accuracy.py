@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import Any, Unpack
 
 import numpy as np
@@ -21,7 +21,7 @@ from adaproof.attacks.registry import (
     known_adversaries,
     query_kind,
 )
-from adaproof.audit import fixed_seeds
+from adaproof.audit.fixed_seeds import GAMES, import_seed_notes, replays_noise
 from adaproof.audit.reports import Replay, Report, Witness, error_rate, rounded_down
 from adaproof.bench.game import (
     MAX_ARRAY_ROWS,
@@ -185,17 +185,17 @@ def audit_accuracy(
         raise ValueError("a claim has a confidence or is of mean error: leave one of them out")
     level = 0.95 if confidence is None and not mean_error else confidence
     claim = _read_claim(rows, queries, tolerance, level, kind, query_rows, may_halt_after, tops)
-    name = None if attack is None else read_choice(attack, "attack", ["all", *ATTACKS])
+    name = "all" if attack is None else read_choice(attack, "attack", ["all", *ATTACKS])
     error = error_rate(audit_confidence)
     trials = _read_trials(claim, trials, error)
     schedule = [(size, max(1, trials // share)) for size, share in _ROUNDS]
-    planned = fixed_seeds.GAMES + sum(size * games for size, games in schedule) + trials
+    planned = GAMES + sum(size * games for size, games in schedule) + trials
     with Runner(target, planned, **options) as runner:
-        starts = _first_round(claim, runner.rng, None if name == "all" else name)
-        one_seed = fixed_seeds.replays_noise(runner, claim)
-        adversary, tried = _search(runner, claim, starts, schedule, mutates=name in (None, "all"))
+        starts = _first_round(claim, runner.rng, name)
+        audit = _Audit(runner, claim)
+        adversary, tried = audit.search(starts, schedule, mutates=name == "all")
         unseen = f"an adversary stronger than the {tried} that were tried"
-        return _judge(runner, claim, adversary, trials, error, one_seed, unseen)
+        return audit.judge(adversary, trials, error, unseen)
 
 
 def read_witness(body: dict[str, Any]) -> Replay:
@@ -208,14 +208,11 @@ def read_witness(body: dict[str, Any]) -> Replay:
         )
     recorded = read_count(body["trials"], "trials")
 
-    def run(
-        target: TargetLike, calls: int | None, error: float, options: RunOptions
-    ) -> AccuracyReport:
+    def run(target: TargetLike, calls: int | None, error: float, options: RunOptions) -> Report:
         trials = _read_trials(claim, calls or recorded, error)
-        with Runner(target, fixed_seeds.GAMES + trials, **options) as runner:
-            one_seed = fixed_seeds.replays_noise(runner, claim)
+        with Runner(target, GAMES + trials, **options) as runner:
             unseen = "any adversary but the witness's own: a replay does not search, so audit again"
-            return _judge(runner, claim, adversary, trials, error, one_seed, unseen)
+            return _Audit(runner, claim).judge(adversary, trials, error, unseen)
 
     return run
 
@@ -260,113 +257,101 @@ def _read_trials(claim: AccuracyClaim, trials: Number, error: float) -> int:
     return number
 
 
-def _first_round(
-    claim: AccuracyClaim, rng: Generator, attack: str | None = None
-) -> list[Adversary]:
+def _first_round(claim: AccuracyClaim, rng: Generator, attack: str = "all") -> list[Adversary]:
     """The known attacks and, unless one is named, random programs in the places that are left."""
     k, kind = claim.queries, query_kind(claim.kind)
     known = known_adversaries(claim.rows, k, claim.kind, attack)
-    places = 0 if attack or kind == "censor" else _FIRST_ROUND - len(known)
+    places = _FIRST_ROUND - len(known) if attack == "all" and kind != "censor" else 0
     return [*known, *(random_program(k=k, kind=kind, rng=rng) for _ in range(places))]
 
 
-def _search(
-    runner: Runner,
-    claim: AccuracyClaim,
-    starts: Sequence[Adversary],
-    schedule: Sequence[tuple[int, int]],
-    mutates: bool,
-) -> tuple[Adversary, int]:
-    """The strongest adversary, and how many were tried. Nothing seen here counts as evidence."""
-    games: dict[Adversary, list[Outcome]] = {adversary: [] for adversary in starts}
+class _Audit:
+    """The games of one audit or replay. The first ones look for a fixed seed."""
 
-    def score(field: Sequence[Adversary], each: int, seed: object) -> list[tuple[float, ...]]:
-        for adversary, outcomes in zip(field, _play(runner, claim, field, each), strict=True):
-            games.setdefault(adversary, []).extend(outcomes)
-        return [Results(claim, games[adversary]).strength for adversary in field]
+    def __init__(self, runner: Runner, claim: AccuracyClaim) -> None:
+        self._runner, self._claim = runner, claim
+        self._one_seed = replays_noise(runner, claim)
 
-    def mutate(ranked: Sequence[Adversary]) -> list[Adversary]:
-        best = [one for one in ranked if mutates and isinstance(one, Program)][:1]
-        return [mutated(parent, k=claim.queries, rng=runner.rng) for parent in best * _MUTANTS]
+    def search(
+        self, starts: Sequence[Adversary], schedule: Sequence[tuple[int, int]], mutates: bool
+    ) -> tuple[Adversary, int]:
+        """The strongest adversary, and how many were tried. Nothing seen here is evidence."""
+        games: dict[Adversary, list[Outcome]] = {adversary: [] for adversary in starts}
+        claim, rng = self._claim, self._runner.rng
 
-    rounds = [(None, schedule[0][1]), *schedule[1:]]
-    return Search(score, starts=starts, rounds=rounds, mutate=mutate).winner(), len(games)
+        def score(field: Sequence[Adversary], each: int, seed: object) -> list[tuple[float, ...]]:
+            for adversary, outcomes in zip(field, self._play(field, each), strict=True):
+                games.setdefault(adversary, []).extend(outcomes)
+            return [Results(claim, games[adversary]).strength for adversary in field]
 
+        def mutate(ranked: Sequence[Adversary]) -> list[Adversary]:
+            best = [one for one in ranked if mutates and isinstance(one, Program)][:1]
+            return [mutated(parent, k=claim.queries, rng=rng) for parent in best * _MUTANTS]
 
-def _play(
-    runner: Runner, claim: AccuracyClaim, field: Sequence[Adversary], each: int
-) -> list[list[Outcome]]:
-    """`each` new games for every adversary."""
-    sizes = chunk_sizes(
-        each, min(max(_QUERIES_PER_CHUNK // claim.queries, 1), _MAX_GAMES_PER_CHUNK)
-    )
-    works = [partial(play_games, claim, adversary, diagnose=True) for adversary in field]
-    tasks = list(product(works, sizes))
-    played = [outcome for part in runner.map(tasks) for outcome in part]
-    runner.require_answers()
-    return [played[start : start + each] for start in range(0, len(played), each)]
+        rounds = [(None, schedule[0][1]), *schedule[1:]]
+        return Search(score, starts=starts, rounds=rounds, mutate=mutate).winner(), len(games)
 
+    def judge(self, adversary: Adversary, trials: int, error: float, unseen: str) -> AccuracyReport:
+        """The only step on which validity rests: the adversary is fixed before these games."""
+        runner, claim = self._runner, self._claim
+        results = Results(claim, *self._play([adversary], trials))
+        if not results.answered_share and not self._still_answers():
+            raise TargetError(SHARED_STATE)
+        finding = results.finding(adversary, error)
+        if self._one_seed and not finding.violation:
+            raise TargetError(f"{_ONE_SEED}. No verdict is possible: remove any fixed seed")
 
-def _judge(
-    runner: Runner,
-    claim: AccuracyClaim,
-    adversary: Adversary,
-    trials: int,
-    error: float,
-    one_seed: bool,
-    unseen: str,
-) -> AccuracyReport:
-    """The only step on which validity rests: the adversary is fixed before these games."""
-    results = Results(claim, *_play(runner, claim, [adversary], trials))
-    if not results.answered_share and not _still_answers(runner, claim):
-        raise TargetError(SHARED_STATE)
-    finding = results.finding(adversary, error)
-    if one_seed and not finding.violation:
-        raise TargetError(f"{_ONE_SEED}. No verdict is possible: remove any fixed seed")
+        example = max(results.outcomes, key=lambda outcome: outcome.error).account
+        stored = adversary.to_json() if isinstance(adversary, Program) else asdict(adversary)
+        (type_name,) = (name for name, kind in _TYPES.items() if isinstance(adversary, kind))
+        evidence = {
+            "target": runner.target.name,
+            "claim": asdict(claim),
+            "adversary": {"type": type_name, **stored},
+            "trials": trials,
+            "failures": results.failures,
+            "false_alarm_rate": error,
+            "example": example,
+        }
+        hint = "" if claim.may_halt_after else " If the claim lets it halt, give --may-halt-after."
+        notes = [f"{_ONE_SEED}."] if self._one_seed else import_seed_notes(runner, claim)
+        failure_rate = float(clopper_pearson_lower(results.failures, trials, error))
+        numeric, splits = claim.kind != "censor", claim.query_rows == claim.rows
+        return AccuracyReport(
+            verdict=Verdict.VIOLATION if finding.violation else Verdict.NOTHING_FOUND,
+            witness=Witness("accuracy", evidence) if finding.violation else None,
+            blind_spots=(unseen, *_blind_spots(claim, trials, error)),
+            notes=(*notes, *(note + hint for note in results.refusal_note())),
+            tolerance_lower_bound=finding.shown if numeric else None,
+            failure_rate_lower_bound=None if claim.confidence is None else failure_rate,
+            trials=trials,
+            failures=results.failures,
+            games=runner.calls,
+            mean_worst_error=results.mean("finite_error") if numeric else None,
+            mean_overfitting=results.mean("overfitting") if splits else None,
+            mean_noise=results.mean("noise") if splits and numeric else None,
+            answered_share=results.answered_share,
+            adversary=str(adversary),
+            audit_confidence=1 - error,
+            inconclusive=finding.inconclusive,
+            trials_to_decide=finding.runs_to_decide,
+            _claim=claim,
+            _remark=f"In one game, {example}." if finding.violation else finding.advice("trials"),
+        )
 
-    example = max(results.outcomes, key=lambda outcome: outcome.error).account
-    (type_name,) = (name for name, kind in _TYPES.items() if isinstance(adversary, kind))
-    evidence = {
-        "target": runner.target.name,
-        "claim": asdict(claim),
-        "adversary": {"type": type_name, **adversary.to_json()},
-        "trials": trials,
-        "failures": results.failures,
-        "false_alarm_rate": error,
-        "example": example,
-    }
-    hint = "" if claim.may_halt_after else " If the claim lets it halt, give --may-halt-after."
-    notes = [f"{_ONE_SEED}."] if one_seed else fixed_seeds.import_seed_notes(runner, claim)
-    failure_rate = float(clopper_pearson_lower(results.failures, trials, error))
-    numeric, splits = claim.kind != "censor", claim.query_rows == claim.rows
-    return AccuracyReport(
-        verdict=Verdict.VIOLATION if finding.violation else Verdict.NOTHING_FOUND,
-        witness=Witness("accuracy", evidence) if finding.violation else None,
-        blind_spots=(unseen, *_blind_spots(claim, trials, error)),
-        notes=(*notes, *(note + hint for note in results.refusal_note())),
-        tolerance_lower_bound=finding.shown if numeric else None,
-        failure_rate_lower_bound=None if claim.confidence is None else failure_rate,
-        trials=trials,
-        failures=results.failures,
-        games=runner.calls,
-        mean_worst_error=results.mean("finite_error") if numeric else None,
-        mean_overfitting=results.mean("overfitting") if splits else None,
-        mean_noise=results.mean("noise") if splits and numeric else None,
-        answered_share=results.answered_share,
-        adversary=str(adversary),
-        audit_confidence=1 - error,
-        inconclusive=finding.inconclusive,
-        trials_to_decide=finding.runs_to_decide,
-        _claim=claim,
-        _remark=f"In one game, {example}." if finding.violation else finding.advice("trials"),
-    )
+    def _play(self, field: Sequence[Adversary], each: int) -> list[list[Outcome]]:
+        """`each` new games for every adversary."""
+        chunk = min(max(_QUERIES_PER_CHUNK // self._claim.queries, 1), _MAX_GAMES_PER_CHUNK)
+        works = [partial(play_games, self._claim, adversary, diagnose=True) for adversary in field]
+        played = list(chain(*self._runner.map(list(product(works, chunk_sizes(each, chunk))))))
+        self._runner.require_answers()
+        return [played[start : start + each] for start in range(0, len(played), each)]
 
-
-def _still_answers(runner: Runner, claim: AccuracyClaim) -> bool:
-    """Tell a target that refuses this adversary's queries from one that has stopped for good."""
-    before = runner.tally.answers
-    _play(runner, claim, _first_round(claim, runner.rng), 1)
-    return runner.tally.answers > before
+    def _still_answers(self) -> bool:
+        """Tell a target that refuses one adversary's queries from one that has stopped for good."""
+        before = self._runner.tally.answers
+        self._play(_first_round(self._claim, self._runner.rng), 1)
+        return self._runner.tally.answers > before
 
 
 def _blind_spots(claim: AccuracyClaim, trials: int, error: float) -> list[str]:

@@ -84,7 +84,7 @@ def assert_accurate(
         starts = [one for one in known_adversaries(n, k, kind) if isinstance(one, Program)]
     elif isinstance(adversary, str):
         name = read_choice(adversary, "an adversary that is no Program", ["all", *ATTACKS])
-        starts = known_adversaries(n, k, kind, None if name == "all" else name)
+        starts = known_adversaries(n, k, kind, name)
     else:
         strategy, starts = _strategy_and_starts(adversary, Program)
 

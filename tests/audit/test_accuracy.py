@@ -249,13 +249,15 @@ def test_a_damaged_witness_is_refused(refuted, damage):
 
 
 def test_the_games_that_are_judged_are_new(monkeypatch):
-    samples, judge = [], accuracy._judge
+    samples, judge = [], accuracy._Audit.judge
 
     def remembering(sample):
         samples.append(sample.tobytes())
         return exact(sample)
 
-    monkeypatch.setattr(accuracy, "_judge", lambda *given: samples.append(None) or judge(*given))
+    monkeypatch.setattr(
+        accuracy._Audit, "judge", lambda *given: samples.append(None) or judge(*given)
+    )
     audit_accuracy(remembering, **LOOSE, rng=0)
     judged = samples[samples.index(None) + 1 :]
     assert len(set(judged) - set(samples[: -len(judged)])) == len(judged) == 20
