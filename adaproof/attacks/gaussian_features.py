@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 from typing import Any
 
@@ -68,47 +69,35 @@ class GaussianFeatures(Population):
         raise ValueError(_UNKNOWN)
 
 
+@dataclass(frozen=True, eq=False)
 class _Table:
     """A sample whose column means are drawn first, and each column, given its mean, when read.
 
     Normal residuals are independent of their mean, so this is exactly the distribution of the
-    full table, which at 10,000 by 10,000 would take 800 MB.
+    full table, which at 10,000 by 10,000 would take 800 MB. An oracle that splits its sample gets
+    a table with only the rows in `part`.
     """
 
-    def __init__(self, n: int, means: NDArray[np.float64], seed: int) -> None:
-        self._n, self.means, self._seed = n, means, seed
-        self._kept: dict[int, NDArray[np.float64]] = {}
+    n: int
+    means: NDArray[np.float64]
+    seed: int
+    part: NDArray[np.int64] | None = None
+    kept: dict[int, NDArray[np.float64]] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return self._n
+        return self.n if self.part is None else len(self.part)
 
-    def __getitem__(self, positions: Any) -> "_Part":
-        return _Part(self, np.arange(self._n)[positions])
-
-    def column(self, index: int) -> NDArray[np.float64]:
-        if index in self._kept:
-            return self._kept[index]
-        noise = np.random.default_rng([self._seed, index]).standard_normal(self._n)
-        column: NDArray[np.float64] = noise + (self.means[index] - noise.mean())
-        if len(self._kept) * self._n < _MAX_CELLS_KEPT:
-            self._kept[index] = column
-        return column
-
-
-class _Part:
-    """Some rows of a table, for the oracles that split their sample."""
-
-    def __init__(self, table: _Table, positions: NDArray[np.int64]) -> None:
-        self._table, self._positions = table, positions
-
-    def __len__(self) -> int:
-        return len(self._positions)
-
-    def __getitem__(self, positions: Any) -> "_Part":
-        return _Part(self._table, self._positions[positions])
+    def __getitem__(self, positions: Any) -> "_Table":
+        rows = np.arange(self.n) if self.part is None else self.part
+        return replace(self, part=rows[positions])
 
     def column(self, index: int) -> NDArray[np.float64]:
-        return self._table.column(index)[self._positions]
+        if (column := self.kept.get(index)) is None:
+            noise = np.random.default_rng([self.seed, index]).standard_normal(self.n)
+            column = noise + (self.means[index] - noise.mean())
+            if len(self.kept) * self.n < _MAX_CELLS_KEPT:
+                self.kept[index] = column
+        return column if self.part is None else column[self.part]
 
 
 class _Correlation(StatisticalQuery):
@@ -117,7 +106,7 @@ class _Correlation(StatisticalQuery):
         self._column = column
 
     def __call__(self, sample: Sample) -> float:
-        if isinstance(sample, _Table):
+        if isinstance(sample, _Table) and sample.part is None:
             return float(sample.means[self._column])
         return super().__call__(sample)
 

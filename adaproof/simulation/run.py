@@ -4,13 +4,19 @@ import math
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from itertools import chain
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from adaproof._checks import Number, read_choice, read_confidence, read_count, read_positive
+from adaproof._checks import (
+    Number,
+    read_choice,
+    read_confidence,
+    read_count,
+    read_number,
+    read_positive,
+)
 from adaproof._text import as_decimal
 from adaproof.attacks.registry import ATTACKS
 from adaproof.bench.game import MAX_ARRAY_ROWS, AccuracyClaim, Outcome, Results, play_games
@@ -96,6 +102,7 @@ def simulate(
     >>> simulate(exact, attack="all", rows=100, queries=10, trials=3, rng=0).attack
     'digits'
     """
+    read_tolerance = partial(read_number, low="1e-30", high=1, open_high=True)
     is_ours = isinstance(oracle, str) and not {":", "."} & set(oracle)
     target = None if is_ours else as_target(oracle)
     request = Request(
@@ -103,7 +110,7 @@ def simulate(
         attack=None if attack is None else read_choice(attack, "attack", [*ATTACKS, "all"]),
         rows=None if rows is None else read_count(rows, "rows", most=MAX_ROWS),
         queries=None if queries is None else read_count(queries, "queries", most=_MAX_QUERIES),
-        tolerance=None if tolerance is None else _read_tolerance(tolerance),
+        tolerance=None if tolerance is None else read_tolerance(tolerance, "tolerance"),
         confidence=read_confidence(confidence),
         noise=None if noise is None else read_positive(noise, "noise"),
         table=None if data is None else _table_population(data),
@@ -225,12 +232,6 @@ def _summary(
         verdict=finding.verdict,
         trials_to_decide=finding.runs_to_decide,
     )
-
-
-def _read_tolerance(tolerance: Number) -> Fraction:
-    if (number := read_positive(tolerance, "tolerance")) >= 1:
-        raise ValueError(f"tolerance must be below 1, the errors' range, not {tolerance!s:.30}")
-    return number
 
 
 def _table_population(data: Any) -> "TablePopulation":

@@ -37,7 +37,6 @@ _DIMENSION = 3
 
 _IS_COMMON = _DOMAIN < 3
 _SKEWED = FinitePopulation(_DOMAIN, np.where(_IS_COMMON, 100, 1), as_counts=True)
-_SKEWED_DESCRIPTION = "16 rows, 3 of which have 96% of the mass"
 _MAX_FRESH_SAMPLES = 10
 _ENOUGH_FRESH_ROWS = 4 * 10**6  # for a standard error of 0.001
 
@@ -48,14 +47,17 @@ def whole_sample_game(oracle: OracleType) -> tuple[Kind, Callable[[int], AttackS
         kind = KINDS["sensitive"](delta_n=Fraction(2), universe=len(_NONLINEAR_DOMAIN))
         return kind, _nonlinear_setup
     if oracle.demo.query is Query.FINITE:
-        return read_kind(candidates=_MODELS), _selection_setup
-    shape: Any = {
-        "dimension": _DIMENSION,
-        "universe": len(_DOMAIN) if "universe" in oracle.requires else None,
-    }
+        name = f"selection among {_MODELS} models"
+        return read_kind(candidates=_MODELS), partial(_skewed_setup, name, _selector)
+    universe = len(_DOMAIN) if "universe" in oracle.requires else None
+    convex = partial(read_kind, dimension=_DIMENSION, universe=universe)
     if "strong_convexity" in oracle.requires:
-        return read_kind(strong_convexity=1, radius=0.5, **shape), _distance_setup
-    return read_kind(**shape), _logistic_setup
+        name = f"squared distances in {_DIMENSION} dimensions"
+        setup = partial(_skewed_setup, name, partial(_fitter, SquaredDistance), exact=True)
+        return convex(strong_convexity=1, radius=0.5), setup
+    name = f"logistic losses in {_DIMENSION} dimensions"
+    logistic = partial(LogisticLoss, labels=np.ones_like)
+    return convex(), partial(_skewed_setup, name, partial(_fitter, logistic))
 
 
 def _nonlinear_setup(rows: int) -> AttackSetup:
@@ -69,39 +71,22 @@ def _nonlinear_setup(rows: int) -> AttackSetup:
     )
 
 
-def _selection_setup(rows: int) -> AttackSetup:
-    return _estimated(f"selection among {_MODELS} models", partial(_selector, rows), rows)
-
-
-def _logistic_setup(rows: int) -> AttackSetup:
-    loss = partial(LogisticLoss, labels=np.ones_like, n=rows, dimension=_DIMENSION)
-    return _estimated(f"logistic losses in {_DIMENSION} dimensions", partial(_fitter, loss), rows)
-
-
-def _distance_setup(rows: int) -> AttackSetup:
-    return AttackSetup(
-        f"squared distances in {_DIMENSION} dimensions",
-        _SKEWED,
-        partial(_fitter, partial(SquaredDistance, n=rows, dimension=_DIMENSION)),
-        _SKEWED_DESCRIPTION,
-        mechanism_only(len(_DOMAIN), rows),
-    )
-
-
-def _estimated(
-    name: str, analyst: Callable[[np.random.Generator], Analyst], rows: int
+def _skewed_setup(
+    name: str, analyst: Callable[..., Analyst], rows: int, *, exact: bool = False
 ) -> AttackSetup:
-    """The game on the skewed population, with true errors estimated from fresh samples."""
+    """The game of `analyst(rows, rng)`. Unless true errors are `exact`, they are estimated."""
+    text, notes = "16 rows, 3 of which have 96% of the mass", mechanism_only(len(_DOMAIN), rows)
+    if exact:
+        return AttackSetup(name, _SKEWED, partial(analyst, rows), text, notes)
     # Each sample costs a minimization for every query, so large ones are few.
     samples = min(math.ceil(_ENOUGH_FRESH_ROWS / rows), _MAX_FRESH_SAMPLES)
     population = EstimatedPopulation(_SKEWED, samples=samples, rng=0)
     standard_error = 2 / math.sqrt(samples * rows)  # one row moves an error by at most 4 / rows
-    notes = (
-        *mechanism_only(len(_DOMAIN), rows),
+    note = (
         "Population errors have no closed form here. They are estimated from fresh samples, with a "
-        f"standard error of at most {format_number(standard_error, 3)}.",
+        f"standard error of at most {format_number(standard_error, 3)}."
     )
-    return AttackSetup(name, population, analyst, _SKEWED_DESCRIPTION, notes)
+    return AttackSetup(name, population, partial(analyst, rows), text, (*notes, note))
 
 
 def _nonlinear_analyst(n: int, rng: np.random.Generator) -> Analyst:
@@ -123,11 +108,11 @@ def _selector(n: int, rng: np.random.Generator) -> Analyst:
         winner = yield ModelSelection(lambda rows, model: model[rows], [*rivals, winner], n=n)
 
 
-def _fitter(loss: Callable[[Any], ConvexQuery], rng: np.random.Generator) -> Analyst:
+def _fitter(loss: Callable[..., ConvexQuery], n: int, rng: np.random.Generator) -> Analyst:
     """Each loss pulls the common rows away from the last answer, and the rare rows toward it."""
     answer = np.zeros(_DIMENSION)
     while True:
         pull = rng.normal(size=_DIMENSION) - 4 * answer
         sides = np.outer(np.where(_IS_COMMON, 1, -1), pull / np.linalg.norm(pull))
         points = 1.5 * sides + rng.normal(scale=0.3, size=sides.shape)
-        answer = yield loss(points.__getitem__)
+        answer = yield loss(points.__getitem__, n=n, dimension=_DIMENSION)
