@@ -233,15 +233,15 @@ def _check_integers(session: Session, *, upward: bool, batches: bool, error: flo
     if batches:
         cases.append((_first_of_batch, pairs[0]))
     games, each = max(_COARSE_GAMES, session.trials // 10), error / (2 * len(cases))
-    for script, pair in cases:
-        as_given = session.play(partial(script, *pair), times=games)
-        as_floats = session.play(partial(script, *map(float, pair)), times=games)
+    for script, (train, holdout) in cases:
+        as_given = session.play(partial(script, train, holdout), times=games)
+        as_floats = session.play(partial(script, float(train), float(holdout)), times=games)
         truncated = list(filter(_is_truncated_or_refused, as_given))
         usual = clopper_pearson_upper(sum(map(_is_truncated_or_refused, as_floats)), games, each)
         if clopper_pearson_lower(len(truncated), games, each) > usual:
             example = truncated[0]
             got = f"a refusal ({example})" if isinstance(example, Refusal) else f"{example:g}"
-            given = f"the integer training value {pair[0]} and the holdout value {pair[1]}"
+            given = f"the integer training value {train} and the holdout value {holdout}"
             session.differs("integer-inputs", f"{given} got {got}, and floats do not")
             return
 
