@@ -478,3 +478,15 @@ def test_a_new_ledger_says_what_its_rows_can_show(tmp_path, caplog):
     assert "shows a gain in accuracy of 0.01" in sealed
     assert "too wide to help" in noisy
     assert "confirm an accuracy to ±0.0140" in noisy
+
+
+def test_levels_are_rounded_to_the_safe_side(ledger):
+    """A gate's level is never overstated, and a confirmation's chance of a miss never less."""
+    labels = np.arange(1200) % 2
+    holdout = Holdout(None, labels, ledger=ledger)
+    answer = holdout.gate(labels, above=0.5, stake="2/3")
+    assert Fraction(repr(answer.level)) < Fraction(1, 60)
+    assert "at level 0.01666." in str(answer)
+    confirmed = holdout.confirm(labels, rows=100)
+    assert Fraction(repr(confirmed.level)) > Fraction(1, 120)
+    assert "at level 0.008334." in str(confirmed)

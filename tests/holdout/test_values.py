@@ -156,3 +156,18 @@ def test_the_mean_of_the_rest_spends_both_queries_or_neither(new_holdout, data):
     with pytest.raises(BudgetExhaustedError, match="needs 2 queries"):
         holdout.mean(lambda X, y: y, skipna=True)
     assert holdout.queries_left == 1
+
+
+def test_a_loss_that_is_boolean_on_the_examples_keeps_its_fractions(new_holdout, noiseless):
+    def loss(y, answering):
+        return np.array([0.5 if row else False for row in answering])
+
+    holdout = new_holdout(None, np.arange(4000) % 2)
+    assert holdout.score(IS_ANSWERING, loss, bounds=(0, 1)).value == 0.5
+
+
+def test_a_comparison_with_no_baseline_is_not_taken_for_a_score(new_holdout, data):
+    holdout = new_holdout(*data)
+    with pytest.raises(ValueError, match="needs a baseline"):
+        holdout.compare(data[1], None)
+    assert holdout.queries_left == 20
