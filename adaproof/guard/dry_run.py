@@ -77,7 +77,7 @@ def check_blank_answer(query: Query, no_rows: Sample) -> None:
 
 
 def as_bounded(score: Callable[[Rows], Any]) -> StatisticalQuery:
-    """A score has no range, so it is tried through a bounded function that keeps its order."""
+    """The arctangent of an unbounded score, as a query that a dry run can check."""
     return StatisticalQuery(
         lambda rows: np.arctan(as_numbers(score(rows)).astype(np.float64)), bounds=(-2, 2)
     )
@@ -163,7 +163,10 @@ def _try_on_rows(query: StatisticalQuery, rows: Rows) -> None:
 
 
 def _try_without_rows(function: Callable[[Rows], Any], no_rows: Sample) -> None:
-    """Many sound functions reject an empty table or made-up rows, but not all in the same words."""
+    """Try a function on an empty table, and if it fails there, on made-up rows.
+
+    A sound function may reject such rows, so it is refused only if they all give the same error.
+    """
     try:
         with silenced():
             shape = np.shape(function(read_only(as_rows(no_rows))))
@@ -264,7 +267,7 @@ def _functions_of_the_sample(query: WholeSampleQuery) -> list[Callable[[Rows], A
 
 
 def _neighbours(examples: Sample, n: int, rng: np.random.Generator) -> Iterator[Sample]:
-    """Samples of `n` examples rows, held as `examples` is, each one row away from the last."""
+    """Samples of `n` example rows, held as `examples` is, each one row away from the last."""
     if isinstance(examples, Counts):
         shares = examples.counts / len(examples)
         counts = rng.multinomial(n, shares)

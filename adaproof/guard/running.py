@@ -6,6 +6,7 @@ The budget's count is kept in memory or in a ledger.
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from adaproof._text import format_number, pluralize
@@ -31,13 +32,13 @@ _ROUNDING = 1 + 1e-12  # 1/n is seldom a float
 
 @dataclass
 class Budget:
-    """The queries and rounds that a plan allows, and those spent. `ledger` keeps the count."""
+    """The queries and rounds that a plan allows, and those spent, by any `ledger`'s count."""
 
     queries: int
     rounds: int | None = None
     spent: int = 0
     rounds_spent: int = 0
-    ledger: object = None
+    ledger: Path | None = None
 
     @property
     def left(self) -> int:
@@ -89,7 +90,10 @@ class RunningOracle:
         return reported
 
     def _check_promise(self, answer: float) -> None:
-        """Warn once. A false alarm needs a wrong answer, so it is no likelier than one."""
+        """Warn once if an answer refutes the promise of low variance.
+
+        A false alarm needs a wrong answer, so it is no likelier than one.
+        """
         kind, tolerance = self._plan.kind, self._plan.promised_tolerance
         if tolerance and not self._warned and (name := kind.broken_promise(answer, tolerance)):
             self._warned = True

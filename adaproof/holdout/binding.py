@@ -117,11 +117,12 @@ def rebind(ledger: Ledger, data: HoldoutData, source: dict[str, Any] | None, rea
 
 
 def _breaks_plan_for_auc(data: HoldoutData, header: LedgerHeader, changed: list[str]) -> bool:
-    """In format 1, the only sign of other labels is a rarer class that is too small."""
+    """Whether the ledger was planned for AUC on other labels than those of `data`."""
     if not header.plan.get("auc_tolerance"):
         return False
     if "labels" in changed:
         return True
+    # In format 1, the only sign of other labels is a rarer class that is too small.
     units = data.order(header.order_seed).units(header.open_units)
     positives = data.count_positives(units)
     return bool(min(positives, len(units) - positives) < header.plan["parameters"]["rows"])

@@ -224,7 +224,7 @@ class Ledger:
             yield database
 
     def _await_creation(self) -> None:
-        """An empty file is being created by another process, or else has lost its contents."""
+        """Wait while the file is empty, as another process may be creating it."""
         deadline = time.monotonic() + _CREATION_SECONDS
         while self.path.stat().st_size == 0:
             if time.monotonic() > deadline:

@@ -83,7 +83,7 @@ def guarded_scoring(
 def open_scoring(
     rows: Rows, metric: Metric, positive: object | None, model: Any, baseline: Any, at: Positions
 ) -> Scoring:
-    """For the open rows `at`, where a model's errors are its own to raise."""
+    """Run the models on the open rows `at`. Those are no secret, so errors are raised."""
 
     def plain(name: str, model: Any) -> Model:
         function = rows.scored if metric.reads == "anything" else rows.predicted
@@ -113,6 +113,6 @@ def _scoring(
 
 
 def _is_pass_or_fail(loss: RowFunction, metric: Metric, tried: Positions) -> bool:
-    """The type of a loss picks the test, so the sealed rows must have no say in it."""
+    """Whether a loss gives Booleans on open rows. It picks the test, so sealed rows have no say."""
     with silenced():
         return as_numbers(loss(tried)).dtype == bool and metric.bounds == (0, 1)

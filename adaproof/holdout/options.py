@@ -67,7 +67,7 @@ class LedgerOptions(NamedTuple):
     def create(
         self, path: Path, data: HoldoutData, *, examples: int, source: dict[str, Any] | None
     ) -> Ledger:
-        """Split `data` at random in a new ledger, with at least `examples` units not secret."""
+        """Split `data` at random in a new ledger, which reveals at least `examples` units."""
         given = self.given()
         seed = given.pop("seed", secrets.randbits(32))
         if self.queries is None:

@@ -254,8 +254,8 @@ class SealedStatus:
     open_rows, sealed_rows, gate_rows
         The rows to explore, those left to confirm on, and the gate's. They add up to `rows`.
     confirm_units, confirm_level, half_width
-        The sealed rows or groups, the level of a `confirm` on them all, and the half-width that
-        it gives one accuracy at worst, if each unit is one row.
+        The sealed rows or groups, the level of a `confirm` on them all, rounded up, and the
+        half-width that it gives one accuracy at worst, if each unit is one row.
     gate_units, next_level
         The rows or groups that the next gate reads, and its level at the default stake, as in
         `GateAnswer`. The level is None if there can be no gate.

@@ -73,7 +73,7 @@ class Scorer:
 
 
 def _called_for_importances() -> bool:
-    """Its first call looks like any other, so only the caller's name can stop it in time."""
+    """Whether `permutation_importance` is on the stack. Its arguments would not show that."""
     frame = inspect.currentframe()
     while frame and not str(frame.f_globals.get("__name__")).endswith(_IMPORTANCE_MODULES):
         frame = frame.f_back
