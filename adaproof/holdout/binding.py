@@ -7,7 +7,7 @@ from typing import Any
 from adaproof.guard.units import Positions, UnitOrder, Units
 from adaproof.holdout.fingerprints import Fingerprint
 from adaproof.holdout.labels import Codes
-from adaproof.holdout.ledger import Draft, Event, Ledger, LedgerHeader
+from adaproof.holdout.ledger import Draft, Ledger, LedgerHeader, Log
 from adaproof.holdout.results import one_line
 
 _RECOGNISED = "the data matched its fingerprint of format 1"
@@ -80,10 +80,10 @@ class OpenLedger:
         self.order = data.order(self.header.order_seed)
         self.examples = self.order.units(0, self.header.open_units)
 
-    def record(self, decide: Callable[[tuple[Event, ...]], Sequence[Draft]]) -> tuple[Event, ...]:
+    def record(self, decide: Callable[[Log], Sequence[Draft]]) -> Log:
         """As `Ledger.append`, unless another process has tied the ledger to other data."""
 
-        def checked(events: tuple[Event, ...]) -> Sequence[Draft]:
+        def checked(events: Log) -> Sequence[Draft]:
             header = self.header.after(events)
             if isinstance(header.fingerprint, str):  # while the old fingerprint still matches
                 return [self.data.rebinding(header.source, _RECOGNISED), *decide(events)]

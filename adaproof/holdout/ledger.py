@@ -29,6 +29,11 @@ _EVENTS_TABLE = (
     "CREATE TABLE events (number INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL, "
     "body TEXT NOT NULL, seal TEXT NOT NULL)"
 )
+# The types in a row of each table of events. Format 1 kept its events in `answers`.
+_COLUMNS = {
+    "events": [int, str, str, str, str],
+    "answers": [int, str, str, str, float, float, float, str],
+}
 _SYNCHRONOUS = "EXTRA"  # a commit outlasts a power cut
 _LOCK_SECONDS = 120
 _CREATION_SECONDS = 3
@@ -45,13 +50,10 @@ class Event(NamedTuple):
     time: str
     kind: str
     body: dict[str, Any]
-
-
-class _Log(NamedTuple):
-    """The events so far, and the last seal."""
-
-    events: tuple[Event, ...]
     seal: str
+
+
+Log: TypeAlias = tuple[Event, ...]
 
 
 class _Head(NamedTuple):
@@ -64,7 +66,6 @@ class _Head(NamedTuple):
 
 
 def _now() -> str:
-    """The time in UTC, to the second."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
@@ -148,7 +149,7 @@ class Ledger:
         self._await_creation()
         with self._transaction() as database:
             self._terms = self._head(database).terms
-        self._seen = _Log((), _digest(self._terms))
+        self._seen: Log = ()
         events = self.events()  # this checks the header's seal, so it comes before the parsing
         self.header = LedgerHeader.from_json(self._terms).after(events)
         if (uses := [pile.use for pile in self.header.piles]) not in _LAYOUTS:
@@ -184,34 +185,30 @@ class Ledger:
                     leftover.unlink()
         return cls(path)
 
-    def events(self, *, recheck: bool = False) -> tuple[Event, ...]:
+    def events(self, *, recheck: bool = False) -> Log:
         """Every event, of every process. Each is checked once, or again with `recheck`."""
         with self._transaction() as database:
-            log = self._catch_up(database)
-            if recheck:
-                self._continued(database, _Log((), _digest(self._terms)))
-            return log.events
+            return self._read(database, recheck=recheck)
 
-    def append(self, decide: Callable[[tuple[Event, ...]], Sequence[Draft]]) -> tuple[Event, ...]:
+    def append(self, decide: Callable[[Log], Sequence[Draft]]) -> Log:
         """Record `decide(events so far)` under a lock, and return the log once it is on the disk.
 
         All of the new events are recorded or none is, as when `decide` raises.
         """
         with self._transaction("IMMEDIATE") as database:
-            events, seal = self._catch_up(database)
+            events = self._read(database)
             drafts = decide(events)
             if self._head(database).format == 1:  # its answers stay where they are, seals and all
                 database.execute("ALTER TABLE ledger RENAME COLUMN spent TO events")
                 database.execute(_EVENTS_TABLE)
             for kind, body in drafts:
                 row = len(events) + 1, _now(), kind, json.dumps(body, allow_nan=False)
-                event, seal = _read_event(row, seal)
-                database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", (*row, seal))
+                event = _sealed_event("events", row, self._seal(events))
+                database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", (*row, event.seal))
                 events += (event,)
-            database.execute(
-                "UPDATE ledger SET format = ?, events = ?, seal = ?", (FORMAT, len(events), seal)
-            )
-        self._remember(_Log(events, seal))
+            head = FORMAT, len(events), self._seal(events)
+            database.execute("UPDATE ledger SET format = ?, events = ?, seal = ?", head)
+        self._seen = max(self._seen, events, key=len)
         return events
 
     @contextmanager
@@ -243,81 +240,67 @@ class Ledger:
             raise _damaged(self.path, "the table 'ledger' holds values of the wrong type")
         return _Head(*row)
 
-    def _catch_up(self, database: sqlite3.Connection) -> _Log:
-        """Check that the file continues the history that this object has seen."""
+    def _seal(self, events: Sequence[Event]) -> str:
+        """The last seal after these events."""
+        return events[-1].seal if events else _digest(self._terms)
+
+    def _read(self, database: sqlite3.Connection, *, recheck: bool = False) -> Log:
+        """The file's events, which must continue those that this object has seen."""
         seen = self._seen  # read before the file, as another thread may move it on
-        length = len(seen.events)
-        last = next(self._rows(database, length - 1), (None, ()))[1][-1:]
-        if self._head(database).terms != self._terms or (length and last != (seen.seal,)):
+        head = self._head(database)
+        _, last = next(_rows(database, head, after=len(seen) - 1), ("", ()))
+        if head.terms != self._terms or (seen and last[-1:] != (seen[-1].seal,)):
             raise ValueError(
                 f"the ledger {self.path} was replaced by another ledger or by an older copy, "
-                f"after {length:,} events. Put the real one back"
+                f"after {len(seen):,} events. Put the real one back"
             )
-        log = self._continued(database, seen)
-        self._remember(log)
-        return log
-
-    def _remember(self, log: _Log) -> None:
-        self._seen = max(self._seen, log, key=lambda known: len(known.events))
-
-    def _rows(self, database: sqlite3.Connection, after: int) -> Iterator[tuple[str, Any]]:
-        """Each row past that number, and its table. Format 1 kept its events in `answers`."""
-        tables = ["answers"]
-        if self._head(database).format > 1:
-            upgraded = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'answers'")
-            tables = ["answers", "events"] if upgraded.fetchall() else ["events"]
-        for table in tables:
-            query = f"SELECT * FROM {table} WHERE number > ? ORDER BY number"
-            yield from ((table, row) for row in database.execute(query, (after,)).fetchall())
-
-    def _continued(self, database: sqlite3.Connection, log: _Log) -> _Log:
-        """`log` followed by the file's later events, each checked against its seal."""
-        later: list[Event] = []
-        seal = log.seal
-        for table, (*row, stored_seal) in self._rows(database, len(log.events)):
-            number = len(log.events) + len(later) + 1
-            name = f"{table.removesuffix('s')} {number}"
-            read, types = _READERS[table]
-            if list(map(type, row)) != types:
-                raise _damaged(self.path, f"{name} holds values of the wrong type")
-            if row[0] != number:
-                raise _damaged(self.path, f"{name} is missing")
-            try:
-                event, seal = read(row, seal)
-            except json.JSONDecodeError:
-                seal = ""
-            if not seal or seal != stored_seal:
-                changed = f"the terms or {name}" if number == 1 else name
-                raise _damaged(self.path, f"something in {changed} was changed")
-            if event.kind not in _KINDS:  # passing over it could forget something that is spent
-                raise _too_new(self.path, f"has an event of the kind {event.kind!r}")
-            later.append(event)
-        head, events = self._head(database), log.events + tuple(later)
+        events = [] if recheck else list(seen)
+        for table, row in _rows(database, head, after=len(events)):
+            events.append(self._checked(table, row, len(events) + 1, self._seal(events)))
         if head.events != len(events):
             raise _damaged(self.path, f"it counts {head.events} events, but lists {len(events)}")
-        if head.seal != seal:
+        if head.seal != self._seal(events):
             raise _damaged(self.path, "something in the table 'ledger' was changed")
-        return _Log(events, seal)
+        self._seen = max(self._seen, tuple(events), key=len)
+        return tuple(events)
+
+    def _checked(self, table: str, row: Sequence[Any], number: int, previous: str) -> Event:
+        """The event in a stored row, which must have this number and follow the seal `previous`."""
+        name, event = f"{table.removesuffix('s')} {number}", None
+        if list(map(type, row)) != _COLUMNS[table]:
+            raise _damaged(self.path, f"{name} holds values of the wrong type")
+        if row[0] != number:
+            raise _damaged(self.path, f"{name} is missing")
+        with suppress(json.JSONDecodeError):
+            event = _sealed_event(table, row[:-1], previous)
+        if event is None or event.seal != row[-1]:
+            changed = f"the terms or {name}" if number == 1 else name
+            raise _damaged(self.path, f"something in {changed} was changed")
+        if event.kind not in _KINDS:  # passing over it could forget something that is spent
+            raise _too_new(self.path, f"has an event of the kind {event.kind!r}")
+        return event
 
 
-def _read_event(row: Sequence[Any], seal: str) -> tuple[Event, str]:
-    """A row of `events` without its seal, and the seal that it must have after `seal`."""
-    number, when, kind, body = row
-    return Event(number, when, kind, json.loads(body)), _digest(json.dumps([seal, *row]))
+def _rows(database: sqlite3.Connection, head: _Head, after: int) -> Iterator[tuple[str, Any]]:
+    """Each row of an event past that number, and its table."""
+    tables = ["answers"]
+    if head.format > 1:
+        upgraded = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'answers'")
+        tables = ["answers", "events"] if upgraded.fetchall() else ["events"]
+    for table in tables:
+        query = f"SELECT * FROM {table} WHERE number > ? ORDER BY number"
+        yield from ((table, row) for row in database.execute(query, (after,)).fetchall())
 
 
-def _read_answer(row: Sequence[Any], seal: str) -> tuple[Event, str]:
-    """The same for a row of format 1's `answers`."""
+def _sealed_event(table: str, row: Sequence[Any], previous: str) -> Event:
+    """The event in a row without its seal, with the seal that it must have after `previous`."""
+    if table == "events":
+        number, when, kind, text = row
+        return Event(number, when, kind, json.loads(text), _digest(json.dumps([previous, *row])))
     body = dict(zip(("metric", "subject", "value", "low", "high"), row[2:], strict=True))
     # Twelve digits survive a dump to SQL text and back, whichever SQLite does it.
-    sealed = [seal, *row[:4], *(f"{number + 0.0:.11e}" for number in row[4:])]
-    return Event(row[0], row[1], "answer", body), _digest(json.dumps(sealed))
-
-
-_READERS = {
-    "events": (_read_event, [int, str, str, str]),
-    "answers": (_read_answer, [int, str, str, str, float, float, float]),
-}
+    sealed = [previous, *row[:4], *(f"{figure + 0.0:.11e}" for figure in row[4:])]
+    return Event(row[0], row[1], "answer", body, _digest(json.dumps(sealed)))
 
 
 def _publish(draft: Path, path: Path) -> None:

@@ -4,7 +4,7 @@ Whatever the metric, the oracle sees one value in [0, 1] per independent unit, s
 of a ledger are statistical queries on the same units. `proofs_notes/holdout.md` has the argument.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -18,7 +18,7 @@ from adaproof.guard.dry_run import dry_run, refusal
 from adaproof.guard.running import Budget, RunningOracle
 from adaproof.guard.units import ClassUnits, Positions, Values
 from adaproof.holdout.binding import HoldoutData, OpenLedger
-from adaproof.holdout.ledger import Draft, Event, Ledger
+from adaproof.holdout.ledger import Draft, Event, Ledger, Log
 from adaproof.holdout.metrics import Bounds, Metric
 from adaproof.holdout.results import Estimate, one_line
 from adaproof.holdout.scoring import Scoring
@@ -61,7 +61,7 @@ class NoisyLedger(OpenLedger):
         if self.plan.auc_tolerance is not None and data.class_codes is not None:
             self.units = ClassUnits(self.units.rows, data.class_codes[self.units.rows] == 1)
 
-    def budget(self, events: Sequence[Event] | None = None) -> Budget:
+    def budget(self, events: Log | None = None) -> Budget:
         """The budget after these events, or as it stands now."""
         events = self.ledger.events() if events is None else events
         spent = sum(event.kind == "answer" for event in events)
@@ -153,7 +153,7 @@ class NoisyLedger(OpenLedger):
     ) -> Estimate:
         """Record `report(*noisy means)`, one answer for each query, and return the last."""
 
-        def decide(events: tuple[Event, ...]) -> list[Draft]:
+        def decide(events: Log) -> list[Draft]:
             budget = self.budget(events)
             budget.require(len(queries))
             shares = noisy_means(self.plan.parameters, queries, budget)

@@ -7,12 +7,12 @@ plays the game that proofs_notes/gate.md proves.
 
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from adaproof._text import float_above, level_below
 from adaproof.guard.units import Positions, Units
 from adaproof.holdout.binding import OpenLedger
 from adaproof.holdout.inference import Scored
-from adaproof.holdout.ledger import Draft, Event, LedgerHeader
+from adaproof.holdout.ledger import Draft, Event, LedgerHeader, Log
 from adaproof.holdout.results import Confirmation, Exploration, GateAnswer, Result, one_line
 from adaproof.holdout.scoring import Claim, Scoring
 from adaproof.reference.errors import BudgetExhaustedError
@@ -32,7 +32,6 @@ from adaproof.reference.oracles.gate import GateOracle, Wallet
 _MAX_SUBGROUPS = 100
 
 
-@dataclass(frozen=True)
 class Piles:
     """Where a ledger stands. It follows from the header and the events, which hold no secret.
 
@@ -40,37 +39,28 @@ class Piles:
     all. Those before are open. Those after are the gate's, which has the `wallet`.
     """
 
-    start: int
-    stop: int
-    beta: Fraction
-    reserve: Fraction
-    sealed_rows: int
-    gate_rows: int = 0
-    wallet: Wallet | None = None
-
-    @classmethod
-    def of(cls, header: LedgerHeader, events: Sequence[Event]) -> Self:
-        beta, reserve = 1 - Fraction(header.plan["confidence"]), Fraction(header.plan["reserve"])
-        piles = cls(header.open_units, header.unit_count, beta, reserve, header.plan["rows"])
+    def __init__(self, header: LedgerHeader, events: Log) -> None:
+        self.start, self.stop = header.open_units, header.unit_count
+        self.beta = 1 - Fraction(header.plan["confidence"])
+        self.reserve = Fraction(header.plan["reserve"])
+        self.sealed_rows, self.gate_rows = header.plan["rows"], 0
+        self.wallet: Wallet | None = None
         for event in events:
-            piles = piles.after(event.kind, event.body)
-        return piles
+            self.apply(event.kind, event.body)
 
-    def after(self, kind: str, body: dict[str, Any]) -> Self:
-        if kind == "gate" and self.wallet:
-            tries, passes = self.wallet.tries + 1, self.wallet.passes + body["passed"]
-            return replace(self, wallet=Wallet(Decimal(body["wallet"]), tries, passes))
-        if kind not in ("confirmation", "gate_pile"):
-            return self
-        left = replace(
-            self,
-            beta=self.beta - Fraction(body["level"]),
-            sealed_rows=self.sealed_rows - body["rows"],
-        )
+    def apply(self, kind: str, body: dict[str, Any]) -> None:
+        """Move on by one event."""
+        if kind in ("confirmation", "gate_pile"):
+            self.beta -= Fraction(body["level"])
+            self.sealed_rows -= body["rows"]
         if kind == "confirmation":
-            return replace(left, start=self.start + body["units"])
-        wallet = Wallet.holding(Fraction(body["level"]))
-        return replace(left, stop=self.stop - body["units"], gate_rows=body["rows"], wallet=wallet)
+            self.start += body["units"]
+        elif kind == "gate_pile":
+            self.stop -= body["units"]
+            self.gate_rows, self.wallet = body["rows"], Wallet.holding(Fraction(body["level"]))
+        elif kind == "gate" and self.wallet:
+            tries, passes = self.wallet.tries + 1, self.wallet.passes + body["passed"]
+            self.wallet = Wallet(Decimal(body["wallet"]), tries, passes)
 
     @property
     def sealed(self) -> int:
@@ -86,7 +76,7 @@ class SealedLedger(OpenLedger):
     """Scores models on the piles, and records whatever is spent before it is shown."""
 
     def open_units(self) -> Units:
-        return self.order.units(0, Piles.of(self.header, self.ledger.events()).start)
+        return self.order.units(0, Piles(self.header, self.ledger.events()).start)
 
     def units_to_explore(self) -> Units:
         if not len(units := self.open_units()):
@@ -111,7 +101,7 @@ class SealedLedger(OpenLedger):
         def scored(start: int) -> Scored:
             return claim.scoring.on(self.order.units(start), self.header.order_seed)[0]
 
-        def decide(events: tuple[Event, ...]) -> list[Draft]:
+        def decide(events: Log) -> list[Draft]:
             if (found := _stored_answer(events, identity)) is not None:
                 stored.append(found)
                 return []
@@ -138,9 +128,9 @@ class SealedLedger(OpenLedger):
         events = self.record(decide)
         return stored[0] if stored else gate_answer(events[-1])
 
-    def _with_gate_pile(self, events: Sequence[Event]) -> tuple[Piles, list[Draft]]:
+    def _with_gate_pile(self, events: Log) -> tuple[Piles, list[Draft]]:
         """The piles, and the event that makes the gate's if there is none yet."""
-        piles = Piles.of(self.header, events)
+        piles = Piles(self.header, events)
         if piles.wallet:
             return piles, []
         if not (body := piles.gate_pile()):
@@ -152,7 +142,8 @@ class SealedLedger(OpenLedger):
                 "A gate needs fresh rows"
             )
         body["rows"] = len(self.order.units(piles.stop - body["units"]).rows)
-        return piles.after("gate_pile", body), [("gate_pile", body)]
+        piles.apply("gate_pile", body)
+        return piles, [("gate_pile", body)]
 
     def confirm(
         self, scorings: list[Scoring], count: Number | None, by: "Subgroups | None"
@@ -178,27 +169,23 @@ class SealedLedger(OpenLedger):
             sizes = {"units": stop - start, "rows": len(units.rows)}
             return sizes | {"level": str(level), "results": list(map(asdict, results))}
 
-        def decide(events: Sequence[Event]) -> list[Draft]:
-            piles = Piles.of(self.header, events)
-            units = self._units_to_confirm(piles, wanted)
+        def decide(events: Log) -> list[Draft]:
+            piles = Piles(self.header, events)
+            if not piles.sealed:
+                raise BudgetExhaustedError(
+                    f"the ledger {self.ledger.path} has no sealed rows left to confirm on. Its "
+                    "status shows the intervals so far, and new ones need fresh rows"
+                )
+            if (units := wanted or piles.sealed) > piles.sealed:
+                unit = "rows" if self.header.groups is None else "groups"
+                raise ValueError(
+                    f"only {piles.sealed:,} sealed {unit} are left to confirm on, not {units:,}"
+                )
             level = piles.beta * units / piles.sealed
             return [("confirmation", confirmed(piles.start, piles.start + units, level))]
 
         decide(self.ledger.events())  # as in `gate`, the slow part runs before the lock
         return confirmation(self.record(decide)[-1])
-
-    def _units_to_confirm(self, piles: Piles, wanted: int | None) -> int:
-        if not piles.sealed:
-            raise BudgetExhaustedError(
-                f"the ledger {self.ledger.path} has no sealed rows left to confirm on. Its status "
-                "shows the intervals so far, and new ones need fresh rows"
-            )
-        if wanted is not None and wanted > piles.sealed:
-            unit = "rows" if self.header.groups is None else "groups"
-            raise ValueError(
-                f"only {piles.sealed:,} sealed {unit} are left to confirm on, not {wanted:,}"
-            )
-        return wanted or piles.sealed
 
 
 class Subgroups(NamedTuple):
@@ -247,7 +234,7 @@ def _results(
         )
 
 
-def _stored_answer(events: Sequence[Event], identity: str | None) -> GateAnswer | None:
+def _stored_answer(events: Log, identity: str | None) -> GateAnswer | None:
     for event in events if identity else ():
         if event.kind == "gate" and event.body["identity"] == identity:
             return replace(gate_answer(event), repeated=True)

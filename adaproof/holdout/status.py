@@ -1,6 +1,6 @@
 """Read a ledger's status, and advise someone who has just created one."""
 
-from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -65,7 +65,7 @@ def status_of(ledger: Ledger) -> Status | SealedStatus:
         "rebindings": tuple(rebindings),
     }
     if header.is_sealed:
-        return _sealed_status(header, Piles.of(header, events), answers, shared)
+        return _sealed_status(header, Piles(header, events), answers, shared)
     plan = NoisePlan(**header.plan)
     return Status(
         **vars(plan) | shared,
@@ -76,11 +76,11 @@ def status_of(ledger: Ledger) -> Status | SealedStatus:
 
 
 def _sealed_status(
-    header: LedgerHeader, piles: Piles, answers: Sequence[Event], shared: dict[str, Any]
+    header: LedgerHeader, piles: Piles, answers: list[Event], shared: dict[str, Any]
 ) -> SealedStatus:
-    ahead = piles  # as they will stand at the next gate
+    ahead = copy(piles)  # as they will stand at the next gate
     if not piles.wallet and (body := piles.gate_pile()):
-        ahead = piles.after("gate_pile", body | {"rows": 0})
+        ahead.apply("gate_pile", body | {"rows": 0})
     gate_units = header.unit_count - ahead.stop
     level = ahead.wallet and ahead.wallet.level()
     for disagreement in _DISAGREEMENTS:
