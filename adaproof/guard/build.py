@@ -39,8 +39,8 @@ def build_oracle(
 ) -> Oracle:
     """Build the plan's oracle on random rows of `sample`.
 
-    With `spent`, resume it after that many answers, as a ledger does. The rows must then come in
-    the same random order each time, and the oracle must have no state but that count.
+    With `spent`, build it for the one query after that many, as a ledger does. The rows must then
+    come in the same random order each time, and the oracle must have no state but that count.
     """
     parameters = plan.parameters
     name, rows, k = parameters["oracle"], parameters["rows"], parameters["queries"]
@@ -54,10 +54,10 @@ def build_oracle(
             raise ValueError(
                 f"only {', '.join(RESUMABLE_ORACLES)} can be resumed, and not in rounds"
             )
-        sample, k = sample[:rows], k - spent
-        if name == "splitting":
+        sample, k = sample[:rows], 1
+        if name == "splitting":  # the blocks come in order, so any process can find the next
             size = settings["block_rows"]
-            return _BlocksInOrder(sample[spent * size :], size, settings["coin_flips"], generator)
+            sample, settings["rounds"] = sample[spent * size : (spent + 1) * size], 1
     elif len(sample) > rows:
         (sample,) = deal(sample, [rows], generator)
     low, high = plan.kind.value_range or (0, 1)
@@ -83,17 +83,6 @@ def _checked_domain(universe: int, sample: Sample, domain: Rows) -> Rows:
             f"{universe:,}: plan with universe={len(listed)}"
         )
     return listed
-
-
-class _BlocksInOrder:
-    """Sample splitting on consecutive blocks, so that any process can find the next one."""
-
-    def __init__(self, rows: Rows, size: int, coin_flips: bool, rng: Seed) -> None:
-        self._blocks = (rows[start : start + size] for start in range(0, len(rows), size))
-        self._split = partial(reference.SplittingOracle, k=1, coin_flips=coin_flips, rng=rng)
-
-    def answer(self, query: QueryLike) -> Any:
-        return self._split(next(self._blocks)).answer(query)
 
 
 class _Midpoint:

@@ -191,7 +191,7 @@ class GuardedOracle:
 
             return as_bounded(asked), StatisticalQuery(aucs)
         query = validate(self._plan, asked)
-        is_score = self._plan.kind.name == "best" and not query.declares_default
+        is_score = self._plan.kind.best_so_far and not query.declares_default
         if is_score and isinstance(query, StatisticalQuery):  # no model may lead by failing
             worst = query.bounds[1 if self._plan.kind.lower_is_better else 0]
             return query, StatisticalQuery(query.function, bounds=query.bounds, default=worst)

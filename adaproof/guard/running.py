@@ -61,12 +61,13 @@ class Budget:
 class RunningOracle:
     """Answers the queries that `plan` covers, on `sample`, until `budget` is spent.
 
-    If the budget is a ledger's, the oracle resumes where that count stands.
+    If the budget is a ledger's, the oracle answers the one query that comes next in it.
     """
 
     def __init__(
         self, plan: OraclePlan, sample: Sample, budget: Budget, rng: Seed, domain: Rows = None
     ) -> None:
+        budget.require(1)
         self._plan, self._budget = plan, budget
         spent = budget.spent if budget.ledger else None
         self._oracle: Any = build_oracle(plan, sample, rng, domain, spent)
@@ -117,7 +118,7 @@ class RunningOracle:
             return answer
         low, high = query.bounds  # the true value lies between, so clipping only helps
         value = min(max(float(answer), low), high)
-        if self._plan.kind.name != "best":
+        if not self._plan.kind.best_so_far:
             return value
         better = min if self._plan.kind.lower_is_better else max
         self._best = value if self._best is None else better(self._best, value)

@@ -189,9 +189,11 @@ def _answer(
 
 def noisy_means(parameters: dict[str, Any], queries: list[Values], budget: Budget) -> list[float]:
     """The noisy mean of each array, from the planned oracle, resumed where `budget` stands."""
-    units = np.arange(len(queries[0]))
-    oracle = RunningOracle(OraclePlan(parameters), units, budget, _fresh_noise())
-    return oracle.answer_batch(list(map(lookup, queries)))
+    plan, units = OraclePlan(parameters), np.arange(len(queries[0]))
+    return [
+        RunningOracle(plan, units, budget, _fresh_noise()).answer_batch([lookup(values)])[0]
+        for values in queries
+    ]
 
 
 def _fresh_noise() -> np.random.Generator:
