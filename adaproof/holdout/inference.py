@@ -109,10 +109,11 @@ class Scored:
         metric, outcomes, paired = self.metric, self.outcomes(), self.baseline is not None
         side = log_of(level) - math.log(2)
         quantity = _quantity(metric, self.sample, outcomes, side)
-        bottom, top = metric_range(metric, paired=paired)
+        bottom, top = metric.range(paired=paired)
+        _, width = metric.range(paired=True)
         # A difference runs from -1 to 1, so its distance from either end is 1 more than its bound.
         rise, fall = (
-            max(Fraction(each.lower(side) - _ROUNDING) + paired, Fraction(0)) * _width(metric)
+            max(Fraction(each.lower(side) - _ROUNDING) + paired, Fraction(0)) * width
             for each in (quantity, quantity.mirrored())
         )
         low = max(math.nextafter(float(bottom + rise), -math.inf), float(bottom))
@@ -130,12 +131,12 @@ class Scored:
         """
         metric, log_level, cut = self.metric, log_of(level), exact(threshold, "the threshold")
         quantity = _quantity(metric, self.sample, self.outcomes(), log_level)
+        bottom, top = metric.range(paired=False)
         if self.baseline is None:
-            bottom, top = metric_range(metric, paired=False)
             cut = top - cut if metric.is_loss else cut - bottom
         if metric.is_loss:
             quantity = quantity.mirrored()
-        scaled = float(cut / _width(metric))
+        scaled = float(cut / (top - bottom))
         is_sign_test = cut == 0 and isinstance(quantity, quantities.PairedProportions)
         return bool(quantity.exceeds(scaled if is_sign_test else scaled + _ROUNDING, log_level))
 
@@ -156,18 +157,8 @@ class Scored:
 def check_threshold(metric: Metric, threshold: Number, paired: bool) -> Fraction:
     """Read the threshold of a claim, which must lie inside the range of what it is about."""
     name = f"the {'margin' if paired else 'threshold'} for {metric.name}"
-    low, high = (as_decimal(float(end)) for end in metric_range(metric, paired=paired))
+    low, high = (as_decimal(float(end)) for end in metric.range(paired=paired))
     return read_number(threshold, name, low, high, open_low=True, open_high=True)
-
-
-def metric_range(metric: Metric, *, paired: bool) -> tuple[Fraction, Fraction]:
-    """The range of the metric, or of a difference between two of its values."""
-    low, high = map(Fraction, metric.bounds)
-    return (low - high, high - low) if paired else (low, high)
-
-
-def _width(metric: Metric) -> Fraction:
-    return metric_range(metric, paired=True)[1]
 
 
 def _outcomes(metric: Metric, sample: LabelledSample, predictions: Any) -> Array:

@@ -1,16 +1,18 @@
 """The metrics that have a guarantee, and why others have none."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from adaproof._checks import Number, read_range
+from adaproof.reference.queries import UNBOUNDED, Bounds
 
 Loss: TypeAlias = Callable[[Any, Any], Any]
-Bounds: TypeAlias = tuple[float, float]
 TypedBounds: TypeAlias = tuple[Number, Number]
 _LARGEST_BOUND = 10**100
 
@@ -44,6 +46,11 @@ class Metric:
     @property
     def is_auc(self) -> bool:
         return self.reads == "score"
+
+    def range(self, *, paired: bool) -> tuple[Fraction, Fraction]:
+        """The bounds exactly, or those of a difference between two values of the metric."""
+        low, high = map(Fraction, self.bounds)
+        return (low - high, high - low) if paired else (low, high)
 
 
 def _scores(labels: Any, scores: Any) -> Any:
@@ -104,30 +111,20 @@ _OTHER_NAMES = {
     "mse": "squared_error",
     "mean_squared_error": "squared_error",
 }
-_RATIO = (
-    "it divides by a count that depends on the rows, so one row can move it a long way. "
-    "A ledger made without a number of queries gives exact intervals for precision, recall, "
-    "specificity, f1, balanced_accuracy and macro_f1"
-)
+# Why a noisy ledger refuses a metric, by how its name starts.
 _UNPROVED = {
-    (
-        "f1",
-        "fbeta",
-        "macro_f1",
-        "precision",
-        "recall",
-        "jaccard",
-        "balanced",
-        "matthews",
-        "specificity",
-    ): _RATIO,
-    ("average_precision", "pr_auc", "ndcg"): "one row at the top of the ranking can move it a "
+    "f1|fbeta|macro_f1|precision|recall|jaccard|balanced|matthews|specificity": (
+        "it divides by a count that depends on the rows, so one row can move it a long way. "
+        "A ledger made without a number of queries gives exact intervals for precision, recall, "
+        "specificity, f1, balanced_accuracy and macro_f1"
+    ),
+    "average_precision|pr_auc|ndcg": "one row at the top of the ranking can move it a "
     "long way. Use roc_auc",
-    ("r2", "explained_variance"): "it divides by the labels' variance, which can be near 0. "
+    "r2|explained_variance": "it divides by the labels' variance, which can be near 0. "
     "Use squared_error with bounds",
-    ("rmse", "root_mean"): "a square root is steep near 0. Use squared_error with bounds, and "
+    "rmse|root_mean": "a square root is steep near 0. Use squared_error with bounds, and "
     "take the root of the interval's ends",
-    ("median", "max_error"): "one row can move it across its whole range. Use absolute_error "
+    "median|max_error": "one row can move it across its whole range. Use absolute_error "
     "with bounds",
 }
 
@@ -140,37 +137,24 @@ def find_metric(
     A `noisy` answer needs a proved sensitivity, which no ratio has. `unbounded` lets a loss go
     without bounds, for a score that comes with no guarantee.
     """
-    if callable(metric):
-        name = getattr(metric, "__name__", "loss").replace("<lambda>", "loss")
-        if str(getattr(metric, "__module__", "")).startswith("sklearn.metrics"):
-            return find_metric(
-                name if name != "loss" else repr(metric), bounds, noisy=noisy, unbounded=unbounded
-            )
-        if bounds is None and unbounded:
-            return Metric(name, "anything", metric, (-math.inf, math.inf))
-        if bounds is None:
-            raise ValueError("a loss of your own needs its range, such as bounds=(0, 1)")
-        return Metric(name, "anything", metric, checked_bounds(bounds))
-    if not isinstance(metric, str):
-        call = "score(model, 'accuracy')" if noisy else "gate(new, 'accuracy', baseline=old)"
-        raise ValueError(
-            f"the metric must be a name or a function, not a {type(metric).__name__}. The holdout "
-            f"has its own X and y, so pass only the model, as in holdout.{call}"
-        )
-    known = _named(metric, noisy)
-    if math.isfinite(known.bounds[1]):
-        if bounds is not None and checked_bounds(bounds) != known.bounds:
-            raise ValueError(f"{known.name} always lies in [0, 1]; leave out the bounds")
-        return known
-    if bounds is None and unbounded:
-        return known
-    if bounds is None:
-        raise ValueError(
-            f"{known.name} is unbounded, so one row can move it without limit. Give the range to "
-            "clip each row's loss to, such as bounds=(0, 5) (--bounds 0 5)"
-        )
-    low, high = checked_bounds(bounds)
-    return replace(known, name=f"{known.name} clipped to [{low:g}, {high:g}]", bounds=(low, high))
+    found = _look_up(metric, noisy)
+    is_own = found.reads == "anything"
+    if found.bounds == _UNIT:
+        if bounds is not None and checked_bounds(bounds) != _UNIT:
+            raise ValueError(f"{found.name} always lies in [0, 1]; leave out the bounds")
+        return found
+    if bounds is not None:
+        low, high = checked_bounds(bounds)
+        name = found.name if is_own else f"{found.name} clipped to [{low:g}, {high:g}]"
+        return replace(found, name=name, bounds=(low, high))
+    if unbounded:
+        return found
+    if is_own:
+        raise ValueError("a loss of your own needs its range, such as bounds=(0, 1)")
+    raise ValueError(
+        f"{found.name} is unbounded, so one row can move it without limit. Give the range to "
+        "clip each row's loss to, such as bounds=(0, 5) (--bounds 0 5)"
+    )
 
 
 def find_metrics(
@@ -180,27 +164,35 @@ def find_metrics(
     asked: list[Any] = list(metrics) if isinstance(metrics, list | tuple | set) else [metrics]
     if not asked:
         raise ValueError("name at least one metric")
-    takers = [not isinstance(each, str) or _is_unbounded(each) for each in asked]
+    takers = [_look_up(each, noisy=False).bounds != _UNIT for each in asked]
     return [
         find_metric(each, bounds if takes or not any(takers) else None, noisy=False)
         for each, takes in zip(asked, takers, strict=True)
     ]
 
 
-def _is_unbounded(name: str) -> bool:
-    return math.isinf(find_metric(name, None, noisy=False, unbounded=True).bounds[1])
-
-
 def is_ours(metric: Any) -> bool:
     """Whether `find_metric` takes this metric, which may otherwise be one of scikit-learn's."""
     try:
-        find_metric(metric, None, noisy=False, unbounded=True)
+        _look_up(metric, noisy=False)
     except ValueError:
         return False
     return True
 
 
-def _named(typed: str, noisy: bool) -> Metric:
+def _look_up(typed: str | Loss, noisy: bool) -> Metric:
+    """The metric before any clipping. A function of scikit-learn's stands for its name."""
+    if callable(typed):
+        name = getattr(typed, "__name__", "loss").replace("<lambda>", "loss")
+        if not str(getattr(typed, "__module__", "")).startswith("sklearn.metrics"):
+            return Metric(name, "anything", typed, UNBOUNDED)
+        typed = repr(typed) if name == "loss" else name
+    if not isinstance(typed, str):
+        call = "score(model, 'accuracy')" if noisy else "gate(new, 'accuracy', baseline=old)"
+        raise ValueError(
+            f"the metric must be a name or a function, not a {type(typed).__name__}. The holdout "
+            f"has its own X and y, so pass only the model, as in holdout.{call}"
+        )
     known = {name: each for name, each in _METRICS.items() if not (noisy and each.ratio)}
     name = typed.strip().lower().replace("-", "_").replace(" ", "_").removesuffix("_score")
     name = _OTHER_NAMES.get(name, name)
@@ -212,7 +204,7 @@ def _named(typed: str, noisy: bool) -> Metric:
     if not noisy:
         raise ValueError(f"{typed!r} has no exact interval. Choose from {', '.join(known)}")
     for beginnings, reason in _UNPROVED.items():
-        if name.removeprefix("neg_").startswith(beginnings):
+        if re.match(beginnings, name.removeprefix("neg_")):
             raise ValueError(f"{typed} is refused, as it has no proved sensitivity: {reason}")
     raise ValueError(
         f"{typed!r} is not a metric with a proved sensitivity. Choose from {', '.join(known)}"

@@ -19,11 +19,11 @@ from adaproof.guard.running import Budget, RunningOracle
 from adaproof.guard.units import ClassUnits, Positions, Values
 from adaproof.holdout.binding import HoldoutData, OpenLedger
 from adaproof.holdout.ledger import Draft, Event, Ledger, Log
-from adaproof.holdout.metrics import Bounds, Metric
+from adaproof.holdout.metrics import Metric
 from adaproof.holdout.results import Estimate, one_line
 from adaproof.holdout.scoring import Scoring
 from adaproof.reference.evaluation import as_numbers, silenced, value_per_row
-from adaproof.reference.queries import StatisticalQuery, lookup
+from adaproof.reference.queries import Bounds, StatisticalQuery, lookup
 
 # Far more than floating-point arithmetic loses in rescaling and averaging.
 _ROUNDING = 1e-12
@@ -85,12 +85,11 @@ class NoisyLedger(OpenLedger):
             values = list(map(self.units.aucs, scored.outcomes()))
         else:
             values = [self._per_unit(each, metric.bounds) for each in scored.outcomes()]
-        low, high = metric.bounds
-        if scoring.baseline:
-            values, low, high = [(values[0] - values[1] + 1) / 2], low - high, high - low
+        per_unit = (values[0] - values[1] + 1) / 2 if scoring.baseline else values[0]
+        low, high = map(float, metric.range(paired=scoring.baseline is not None))
         subject = name or " minus ".join(model.name for model in scoring.all_models)
         tolerance = (metric.is_auc and self.plan.auc_tolerance) or self.plan.tolerance
-        return self._mean(values[0], scoring.metric_name, subject, (low, high), tolerance)
+        return self._mean(per_unit, scoring.metric_name, subject, (low, high), tolerance)
 
     def mean(
         self,

@@ -93,20 +93,26 @@ class Status:
         if self.examples:
             unit = "rows" if self.groups is None else "groups"
             aside = f"; {self.examples} {unit} are set aside to try functions on"
-        return "\n".join(_fact_lines(self, self._facts(), aside) + _history_lines(self.history))
-
-    def _facts(self) -> dict[str, str]:
         tolerance = f"±{half_width(self.tolerance)} for a metric on [0, 1]"
         if self.auc_tolerance is not None:
             tolerance += f", ±{half_width(self.auc_tolerance)} for AUC"
         confidence = format_confidence(as_decimal(self.confidence))
         origin = "" if METHODS[self.method].published else f" ({OWN_THEOREM})"
-        return {
+        facts = {
             "Classes": listed(self.classes or ()),
             "Queries": f"{self.queries_left:,} of {self.queries:,} left",
             "Tolerance": f"{tolerance}, at {confidence} confidence for all queries together",
             "Method": f"{self.method}{origin}, with the {self.parameters['oracle']} oracle",
         }
+        lines = _fact_lines(self, facts, aside)
+        if self.history:
+            table = [("#", "time", "metric", "value", "low", "high", "subject")]
+            table += [
+                (str(e.number), e.time, e.metric, *figures(e.value, e.low, e.high), e.subject)
+                for e in self.history
+            ]
+            lines += ["", *columns(table)]
+        return "\n".join(lines)
 
 
 def _fact_lines(status: Any, facts: dict[str, str], about_rows: str = "") -> list[str]:
@@ -117,7 +123,10 @@ def _fact_lines(status: Any, facts: dict[str, str], about_rows: str = "") -> lis
             f"{status.rows:,} in {status.groups:,} groups, which are assumed to be independent. "
             "Each group counts equally, whatever its size"
         )
-    every = [("Rows", rows + about_rows), *facts.items(), *map(_rebinding_fact, status.rebindings)]
+    every = [("Rows", rows + about_rows), *facts.items()]
+    for each in status.rebindings:
+        answers = pluralize(each.answers, "answer")
+        every.append(("Rebound", f"{each.time}, after {answers}: {each.reason}"))
     lines = [wrap(text, f"{label:12}") for label, text in every if text]
     return [f"{'Ledger':12}{one_line(status.ledger)}", *lines]
 
@@ -126,22 +135,6 @@ def listed(classes: tuple[str, ...] | list[str], limit: int = 12) -> str:
     """The first few classes, for a message."""
     more = f" and {len(classes) - limit:,} more" if len(classes) > limit else ""
     return ", ".join(one_line(name) for name in classes[:limit]) + more
-
-
-def _rebinding_fact(rebinding: Rebinding) -> tuple[str, str]:
-    answers = pluralize(rebinding.answers, "answer")
-    return "Rebound", f"{rebinding.time}, after {answers}: {rebinding.reason}"
-
-
-def _history_lines(history: tuple[Estimate, ...]) -> list[str]:
-    if not history:
-        return []
-    table = [("#", "time", "metric", "value", "low", "high", "subject")]
-    table += [
-        (str(e.number), e.time, e.metric, *figures(e.value, e.low, e.high), e.subject)
-        for e in history
-    ]
-    return ["", *columns(table)]
 
 
 def figures(value: float | None, low: float, high: float) -> tuple[str, str, str]:

@@ -35,12 +35,6 @@ class Model(NamedTuple):
     def of_predictions(cls, name: str, predictions: NDArray[Any]) -> Self:
         return cls(name, predictions.__getitem__, predictions)
 
-    def has_the_predictions_of(self, other: "Model") -> bool:
-        """Whether both are plain predictions, and equal. No model is run."""
-        if self.plain is None or other.plain is None:
-            return False
-        return np.array_equal(self.plain, other.plain)
-
     def __str__(self) -> str:
         """The name, less its middle if it is so long that it would crowd out the rest of a line."""
         name = " ".join(self.name.split())
@@ -134,11 +128,11 @@ class Claim(NamedTuple):
             raise ValueError("a margin is a lead over a baseline, so give baseline= (--baseline)")
         threshold = (margin or 0) if bound is None else bound
         threshold = check_threshold(metric, threshold, paired)
-        (model,), baseline = scoring.models, scoring.baseline
-        if baseline and threshold >= 0 and model.has_the_predictions_of(baseline):
+        plain = [each.plain for each in scoring.all_models if each.plain is not None]
+        if len(plain) == 2 and threshold >= 0 and np.array_equal(plain[0], plain[1]):
             raise ValueError(
-                f"{model} and the baseline are the same on every row, so neither can beat the "
-                "other, and nothing was spent. Check that they come from different models"
+                f"{scoring.models[0]} and the baseline are the same on every row, so neither can "
+                "beat the other, and nothing was spent. Check that they come from different models"
             )
         return cls(scoring, threshold)
 

@@ -1,7 +1,6 @@
 """The power of the sign test, summed over the binomial counts."""
 
 import math
-from bisect import bisect_left
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import betainc, gammaln, xlog1py, xlogy
 
 from adaproof._text import round_up
-from adaproof.bounds.bisection import boundary
+from adaproof.bounds.bisection import boundary, least_count
 from adaproof.intervals.binomial import Level, log_of, log_tail
 
 MIN_SHARE = Fraction(1, 10**9)
@@ -74,7 +73,7 @@ def wins_needed(first: int, length: int, log_level: float) -> NDArray[np.int64]:
     needed = np.empty(length, np.int64)
     if length == 0:
         return needed
-    wins = bisect_left(range(first), True, key=lambda w: log_tail(w, first, 0.5) <= log_level)
+    wins = least_count(lambda w: log_tail(w, first, 0.5) <= log_level, limit=first) or first
     tail = math.exp(log_tail(wins, first, 0.5) - log_level)
     ways = math.lgamma(first + 1) - math.lgamma(wins + 1) - math.lgamma(first - wins + 1)
     term = math.exp(ways - first * math.log(2) - log_level)

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import brier_score_loss, f1_score
 
-from adaproof.holdout.inference import LabelledSample, Scored, check_threshold, metric_range
+from adaproof.holdout.inference import LabelledSample, Scored, check_threshold
 from adaproof.holdout.metrics import find_metric
 from tests.intervals.populations import TRUTH, Population
 
@@ -36,7 +36,7 @@ def test_a_score_is_scikit_learns(population):
 def test_no_interval_leaves_its_range(population, count, level):
     sample = population.sample(count, np.random.default_rng(0))
     value, low, high = sample.interval(level=level)
-    bottom, top = metric_range(population.metric, paired=population.paired)
+    bottom, top = population.metric.range(paired=population.paired)
     assert bottom <= low <= high <= top
     assert (low, high) == (bottom, top) if math.isnan(value) else low <= value <= high
     assert not sample.shows(threshold=(bottom + top) / 2, level=Decimal("1e-5000"))
