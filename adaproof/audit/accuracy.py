@@ -32,7 +32,7 @@ from adaproof.bench.game import (
     play_games,
 )
 from adaproof.bench.runner import Runner, RunOptions
-from adaproof.bench.search import Search
+from adaproof.bench.search import successive_halving
 from adaproof.bench.targets import SHARED_STATE, TargetError, TargetLike
 from adaproof.bench.verdict import Verdict
 from adaproof.intervals.binomial import clopper_pearson_lower
@@ -279,7 +279,7 @@ class _Audit:
         games: dict[Adversary, list[Outcome]] = {adversary: [] for adversary in starts}
         claim, rng = self._claim, self._runner.rng
 
-        def score(field: Sequence[Adversary], each: int, seed: object) -> list[tuple[float, ...]]:
+        def score(field: Sequence[Adversary], each: int) -> list[tuple[float, ...]]:
             for adversary, outcomes in zip(field, self._play(field, each), strict=True):
                 games.setdefault(adversary, []).extend(outcomes)
             return [Results(claim, games[adversary]).strength for adversary in field]
@@ -288,8 +288,8 @@ class _Audit:
             best = [one for one in ranked if mutates and isinstance(one, Program)][:1]
             return [mutated(parent, k=claim.queries, rng=rng) for parent in best * _MUTANTS]
 
-        rounds = [(None, schedule[0][1]), *schedule[1:]]
-        return Search(score, starts=starts, rounds=rounds, mutate=mutate).winner(), len(games)
+        rounds = [(len(starts), schedule[0][1]), *schedule[1:]]
+        return successive_halving(starts, score, rounds, mutate)[0], len(games)
 
     def judge(self, adversary: Adversary, trials: int, error: float, unseen: str) -> AccuracyReport:
         """The only step on which validity rests: the adversary is fixed before these games."""

@@ -6,7 +6,7 @@ correction for the search. Shrinking starts only after that verdict.
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -19,108 +19,112 @@ if TYPE_CHECKING:
 
 Case = TypeVar("Case")
 
-_DRAWN_FINALISTS = 2
+_DRAWN_FINALISTS, _FINAL_EFFORT = 2, 4
 _MAX_SCORE = 10.0
+
+
+def successive_halving(
+    field: Sequence[Case],
+    score: Callable[[Sequence[Case], int], Sequence[Any]],
+    rounds: Sequence[tuple[int, int]],
+    mutate: Callable[[Sequence[Case]], list[Case]] = lambda ranked: [],
+) -> list[Case]:
+    """Rank ever fewer cases on ever more runs. Return the last round's cases, the best first.
+
+    Each of the `rounds` is how many cases take part, and the effort spent on each.
+    `score(cases, effort)` gives each case a value to sort by, or None to remove it. From the first
+    round's ranking, `mutate` makes new cases that replace the weakest of the second.
+    """
+    for number, (size, effort) in enumerate(rounds):
+        mutants = mutate(field) if number == 1 else []
+        field = list(dict.fromkeys([*field[: size - len(mutants)], *mutants]))
+        if len(field) > 1:
+            scores = zip(field, score(field, effort), strict=True)
+            field = _ranked({case: value for case, value in scores if value is not None})
+    return list(field)
+
+
+def _ranked(scores: dict[Case, Any]) -> list[Case]:
+    return sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def search_and_judge(
+    strategy: "SearchStrategy[Case] | None",
+    score: Callable[[Case, int, Sequence[int]], float],
+    judge: Callable[[Case, np.random.Generator], Finding],
+    *,
+    starts: Sequence[Case] = (),
+    depth: float = 1,
+    rng: Seed = None,
+) -> Finding:
+    """Judge the case with the best score. If it breaks the claim, look for a simpler one.
+
+    The `starts` compete with the best two cases that Hypothesis draws from the strategy, in `depth`
+    times its profile's `max_examples`. `score(case, effort, seed)` is above 1 if the claim seems
+    broken, in runs in proportion to `effort`. Cases share a seed, so that luck favours none.
+    """
+    choosing, fresh = np.random.default_rng(rng).spawn(2)
+    seed = int(choosing.integers(2**63))
+    drawn: dict[Case, float] = {}
+
+    def quick_score(case: Case) -> float:
+        if case not in drawn:
+            drawn[case] = min(score(case, 1, [seed, 0]), _MAX_SCORE)
+        return drawn[case]
+
+    if strategy is not None:
+        _draw(strategy, quick_score, seed, depth, enough=np.inf)
+    best, *rivals = field = dict.fromkeys([*starts, *_ranked(drawn)[:_DRAWN_FINALISTS]])
+    if rivals:
+        best = max(field, key=lambda case: score(case, _FINAL_EFFORT, [seed, 1]))
+    finding = judge(best, fresh)
+    if not finding.violation or strategy is None:
+        return finding
+    from hypothesis import Phase, settings
+
+    if Phase.shrink in settings().phases:
+        enough = min(0.9 * quick_score(best), (1 + quick_score(best)) / 2)
+        try:  # the same draws again, from stored scores, now with a score to beat
+            _draw(strategy, quick_score, seed, depth, enough)
+        except _StrongEnoughError as found:
+            simpler = judge(found.args[0], fresh)
+            return simpler if simpler.violation else finding
+    return finding
 
 
 class _StrongEnoughError(Exception):
     """Makes Hypothesis shrink the adversary that it carries."""
 
 
-class Search(Generic[Case]):
-    """Finds the adversary that comes nearest to breaking a claim, by successive halving.
+def _draw(
+    strategy: "SearchStrategy[Case]",
+    score: Callable[[Case], float],
+    seed: int,
+    depth: float,
+    enough: float,
+) -> None:
+    """Let Hypothesis maximize `score`. If that reaches `enough`, raise the simplest such case."""
+    require_extra("testing", "hypothesis")
+    import hypothesis
+    from hypothesis import HealthCheck, Phase, Verbosity, settings
 
-    Parameters
-    ----------
-    score
-        `score(cases, effort, seed)` ranks each case, from a number of runs in proportion to
-        `effort`. With a `strategy`, a rank is a number, above 1 if the claim seems broken.
-    starts, strategy, depth
-        The first round has the `starts`, and the best two cases that Hypothesis draws from the
-        strategy. It draws `depth` times the `max_examples` of its profile.
-    rounds
-        For each round, how many cases take part, or None for all, and the effort spent on each.
-    mutate
-        Given the first round's ranking, new cases that replace the weakest of the second.
-    """
+    @hypothesis.seed(seed)
+    @settings(
+        max_examples=max(1, round(depth * settings().max_examples)),
+        phases=[Phase.generate, Phase.target, Phase.shrink],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def try_adversary(case: Case) -> None:
+        if hypothesis.target(score(case)) >= enough:
+            raise _StrongEnoughError(case)
 
-    def __init__(
-        self,
-        score: Callable[[Sequence[Case], int, Sequence[int]], Sequence[Any]],
-        *,
-        starts: Sequence[Case] = (),
-        strategy: "SearchStrategy[Case] | None" = None,
-        depth: float = 1,
-        rounds: Sequence[tuple[int | None, int]] = ((None, 4),),
-        mutate: Callable[[Sequence[Case]], list[Case]] = lambda ranked: [],
-        rng: Seed = None,
-    ) -> None:
-        self._score, self._starts, self._strategy, self._depth = score, starts, strategy, depth
-        self._rounds, self._mutate = rounds, mutate
-        choosing, self._fresh = np.random.default_rng(rng).spawn(2)
-        self._seed = int(choosing.integers(2**63))
-        self._drawn: dict[Case, float] = {}
-
-    def winner(self) -> Case:
-        if self._strategy is not None:
-            self._draw(stop_at=np.inf)
-        field = [*self._starts, *_ranked(self._drawn)[:_DRAWN_FINALISTS]]
-        for number, (size, effort) in enumerate(self._rounds, start=1):
-            if number == 2 and size is not None:
-                mutants = self._mutate(field)
-                field = [*field[: size - len(mutants)], *mutants]
-            if len(field := list(dict.fromkeys(field))[:size]) > 1:
-                scores = self._score(field, effort, [self._seed, number])
-                field = _ranked(dict(zip(field, scores, strict=True)))
-        return field[0]
-
-    def run(self, judge: Callable[[Case, np.random.Generator], Finding]) -> Finding:
-        """Judge the winner. If it breaks the claim, look for a simpler case that does too."""
-        finding = judge(best := self.winner(), self._fresh)
-        if not finding.violation or self._strategy is None:
-            return finding
-        from hypothesis import Phase, settings
-
-        if Phase.shrink in settings().phases:
-            score = self._quick_score(best)
-            try:  # the same draws again, from stored scores, now with a score to beat
-                self._draw(stop_at=min(0.9 * score, (1 + score) / 2))
-            except _StrongEnoughError as found:
-                simpler = judge(found.args[0], self._fresh)
-                return simpler if simpler.violation else finding
-        return finding
-
-    def _quick_score(self, case: Case) -> float:
-        if case not in self._drawn:
-            (score,) = self._score([case], 1, [self._seed, 0])
-            self._drawn[case] = float(min(score, _MAX_SCORE))
-        return self._drawn[case]
-
-    def _draw(self, stop_at: float) -> None:
-        require_extra("testing", "hypothesis")
-        from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, target
-
-        @seed(self._seed)
-        @settings(
-            max_examples=max(1, round(self._depth * settings().max_examples)),
-            phases=[Phase.generate, Phase.target, Phase.shrink],
-            database=None,
-            deadline=None,
-            derandomize=False,
-            report_multiple_bugs=False,
-            suppress_health_check=list(HealthCheck),
-            verbosity=Verbosity.quiet,
-        )
-        @given(self._strategy)  # type: ignore[arg-type]
-        def try_adversary(case: Case) -> None:
-            if target(self._quick_score(case)) >= stop_at:
-                raise _StrongEnoughError(case)
-
-        try_adversary()
-
-
-def _ranked(scores: dict[Case, Any]) -> list[Case]:
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+    try_adversary()
 
 
 def search_for_excess(
@@ -135,18 +139,14 @@ def search_for_excess(
     """Search for a case whose `measure`, such as a game's largest error, breaks its `bound`."""
     bound = cache(bound)
 
-    def score(cases: Sequence[Case], effort: int, seed: Sequence[int]) -> list[float]:
-        """Every case meets the same samples and noise, so that luck favours none."""
-        streams = (np.random.default_rng(seed).spawn(2 * effort) for _ in cases)
-        ratios = [
-            [measure(case, rng) / bound(case).limit for rng in rngs]
-            for case, rngs in zip(cases, streams, strict=True)
-        ]
-        return list(np.minimum(ratios, _MAX_SCORE).mean(axis=1))
+    def score(case: Case, effort: int, seed: Sequence[int]) -> float:
+        streams = np.random.default_rng(seed).spawn(2 * effort)
+        ratios = [measure(case, stream) / bound(case).limit for stream in streams]
+        return float(np.minimum(ratios, _MAX_SCORE).mean())
 
     def judge(case: Case, rng: np.random.Generator) -> Finding:
         return bound(case).test_sequentially(
             case, lambda stream: measure(case, stream), runs=runs, false_alarm=false_alarm, rng=rng
         )
 
-    return Search(score, strategy=strategy, **options).run(judge)
+    return search_and_judge(strategy, score, judge, **options)

@@ -16,7 +16,7 @@ from adaproof.attacks.query_kinds import KINDS, Statistical
 from adaproof.audit.privacy.event_search import FinalTest, best_event
 from adaproof.audit.privacy.output_events import Views
 from adaproof.audit.privacy.outputs import Outputs, encode
-from adaproof.bench.search import Search
+from adaproof.bench.search import search_and_judge
 from adaproof.bench.targets import LoadedTarget, Refusal
 from adaproof.bench.verdict import Finding, epsilon_lower_bound, looks, runs_to_decide
 from adaproof.reference.games import rounds
@@ -105,9 +105,9 @@ def search_for_leak(
     """The finding's values are epsilons at this `delta`. `runs` counts the games on each sample."""
     test = FinalTest(2 * runs, delta, false_alarm / 2)
 
-    def score(pairs: Sequence[Neighbours], effort: int, seed: Sequence[int]) -> list[float]:
-        seen = (observe(pair, _QUICK_RUNS * effort, np.random.default_rng(seed)) for pair in pairs)
-        return [math.exp(best_event(outputs, test)[2] - epsilon) for outputs in seen]
+    def score(pair: Neighbours, effort: int, seed: Sequence[int]) -> float:
+        outputs = observe(pair, _QUICK_RUNS * effort, np.random.default_rng(seed))
+        return math.exp(best_event(outputs, test)[2] - epsilon)
 
     def judge(pair: Neighbours, rng: np.random.Generator) -> Finding:
         event, likelier, _ = best_event(observe(pair, max(runs // 2, _QUICK_RUNS), rng), test)
@@ -126,4 +126,4 @@ def search_for_leak(
             needed = runs_to_decide(lambda *test: lower_bound(*test) > epsilon, done, error)
         return Finding(pair, epsilon, estimate, shown, done, needed)
 
-    return Search(score, strategy=strategy, **options).run(judge)
+    return search_and_judge(strategy, score, judge, **options)

@@ -17,6 +17,7 @@ from adaproof.audit.privacy.learners import Learner, Runs, value_learners
 from adaproof.audit.privacy.output_events import Event, Score, evaluate
 from adaproof.audit.privacy.outputs import Floats, Outputs, join
 from adaproof.audit.privacy.sampling import Experiment, Sampler
+from adaproof.bench.search import successive_halving
 
 _MASSES = np.concatenate([[0.97, 0.9, 0.8, 0.7, 0.6], 0.5 * 0.8 ** np.arange(50)])
 _TINY = 1e-300
@@ -51,20 +52,19 @@ class FinalTest:
     caution: float = 1.5
     """Standard errors by which the counts seen in the search are made less favourable."""
     distance: int = 1
+    stretch: int = 1
+    """The tested inputs are `distance` steps apart, and those seen in the search `stretch`."""
 
-    def on(self, experiment: Experiment) -> "FinalTest":
-        return replace(self, distance=experiment.distance)
+    def on(self, experiment: Experiment, stretch: int) -> "FinalTest":
+        return replace(self, distance=experiment.distance, stretch=stretch)
 
-    def predict(self, hits: Floats, runs: float, stretch: float) -> Floats:
-        """The bound to expect, from `runs` of each of two inputs that are `stretch` steps apart.
-
-        `hits` is [input, ...], the likelier first.
-        """
-        likelier = np.log(_wilson(hits[0], runs, -self.caution))
-        rarer = np.log(_wilson(hits[1] + 0.5, runs, self.caution))
+    def predict(self, hits: Floats, runs: int) -> Floats:
+        """The bound to expect, from hits [input, ...], the likelier first, in `runs` of both."""
+        likelier = np.log(_wilson(hits[0], runs / 2, -self.caution))
+        rarer = np.log(_wilson(hits[1] + 0.5, runs / 2, self.caution))
         # The tested inputs lie midway between the stretched ones: interpolate the logarithms.
-        middle, half = (likelier + rarer) / 2, (likelier - rarer) * self.distance / (2 * stretch)
-        side = self.runs / 2
+        half = (likelier - rarer) * self.distance / (2 * self.stretch)
+        middle, side = (likelier + rarer) / 2, self.runs / 2
         first, second = side * np.exp(middle + half), side * np.exp(middle - half)
         if self.delta == 0:
             share = _wilson(first, first + second, ndtri(self.error))
@@ -72,6 +72,10 @@ class FinalTest:
         z = ndtri(self.error / 2)
         excess = np.maximum(_wilson(first, side, z) - self.delta, _TINY)
         return np.asarray(np.log(excess / _wilson(second, side, -z)))
+
+    def predict_both_ways(self, hits: Floats, runs: int) -> Floats:
+        """Predicted bounds [likelier input, ...] from hits [input, ...]."""
+        return self.predict(np.stack([hits, hits[::-1]], axis=1), runs)
 
 
 @dataclass(frozen=True)
@@ -111,12 +115,6 @@ def _tail_counts(scores: Floats, second: NDArray[np.bool_]) -> tuple[Floats, Flo
     return thresholds, np.array([within(pooled) - of_second, of_second])
 
 
-def _predict_both_ways(hits: Floats, runs: int, test: FinalTest, stretch: float) -> Floats:
-    """Predicted bounds [likelier input, ...] from hits [input, ...]."""
-    both = np.stack([hits, hits[::-1]], axis=1)
-    return test.predict(both, runs / 2, stretch)
-
-
 @dataclass(frozen=True)
 class CrossValidation:
     """The learners, best first on runs they have not seen, and the mass of the best's event."""
@@ -126,55 +124,49 @@ class CrossValidation:
     learners: list[Learner]
     mass: float
 
+    def select(self, runs: Runs, test: FinalTest) -> tuple[Event, int, float]:
+        """Learn again on all the runs. An event rarer than the validated one would overfit."""
+        event, likelier, _ = _best_threshold(self.learners[0](runs), runs, test, self.mass / 1.5)
+        return event, likelier, self.predicted
 
-def _cross_validate(
-    runs: Runs, candidates: Sequence[Learner], test: FinalTest, stretch: float
-) -> CrossValidation:
+
+def _cross_validate(runs: Runs, learners: Sequence[Learner], test: FinalTest) -> CrossValidation:
     """Two-fold cross-validation: learn on each half of the runs, and count hits on the other."""
     if not _varies(runs.outputs):  # its sure bound of 0 must not beat a doubtful leak
-        return CrossValidation(-np.inf, -np.inf, list(candidates), 0)
+        return CrossValidation(-np.inf, -np.inf, list(learners), 0)
     middle = len(runs) // 4 * 2
     halves = [Runs(runs.outputs[part]) for part in np.s_[:middle, middle:]]
-    hits = np.zeros((2, len(candidates), 2, len(_MASSES)))
+    hits = np.zeros((2, len(learners), 2, len(_MASSES)))
     for seen, unseen in (halves, halves[::-1]):
-        for place, learner in enumerate(candidates):
+        for place, learner in enumerate(learners):
             if score := learner(seen):
                 hits[:, place] += _tail_counts(evaluate(score, unseen), unseen.second)[1]
-    predictions = _predict_both_ways(hits, len(runs), test, stretch)
+    predictions = test.predict_both_ways(hits, len(runs))
     order = np.argsort(-predictions.max(axis=(0, 2, 3)), kind="stable")
     hits, predictions = hits[:, order[0]], predictions[:, order[0]]
     best = np.unravel_index(np.argmax(predictions), predictions.shape)
-    expected = _predict_both_ways(hits, len(runs), replace(test, caution=_SLIGHT_CAUTION), stretch)
+    expected = replace(test, caution=_SLIGHT_CAUTION).predict_both_ways(hits, len(runs))
     mass = float(hits.sum(axis=0)[best[1:]] / len(runs))
-    learners = [candidates[at] for at in order]
-    return CrossValidation(float(predictions[best]), float(expected[best]), learners, mass)
+    ranked = [learners[at] for at in order]
+    return CrossValidation(float(predictions[best]), float(expected[best]), ranked, mass)
 
 
 def _best_threshold(
-    score: Score, runs: Runs, test: FinalTest, stretch: float, min_mass: float = 0
+    score: Score, runs: Runs, test: FinalTest, min_mass: float = 0
 ) -> tuple[Event, int, float]:
     """The best event for a score, its likelier input, and the predicted bound."""
     thresholds, hits = _tail_counts(evaluate(score, runs), runs.second)
-    predictions = _predict_both_ways(hits, len(runs), test, stretch)
+    predictions = test.predict_both_ways(hits, len(runs))
     predictions[:, hits.sum(axis=0) < min_mass * len(runs)] = -np.inf
     likelier, tail, mass = best = np.unravel_index(np.argmax(predictions), predictions.shape)
     event = Event(score, float(np.nan_to_num(thresholds[tail, mass])), bool(tail))
     return event, int(likelier), float(predictions[best])
 
 
-def _select(
-    runs: Runs, validation: CrossValidation, test: FinalTest, stretch: float
-) -> tuple[Event, int, float]:
-    """Learn again on all the runs. Smaller events than the validated one would be overfitted."""
-    score = validation.learners[0](runs)
-    event, likelier, _ = _best_threshold(score, runs, test, stretch, validation.mass / 1.5)
-    return event, likelier, validation.predicted
-
-
 def best_event(outputs: Outputs, test: FinalTest) -> tuple[Event, int, float]:
     """From runs of two inputs, alternately: an event, its likelier input, and its prediction."""
     runs = Runs(outputs)
-    return _select(runs, _cross_validate(runs, value_learners(runs), test, 1), test, 1)
+    return _cross_validate(runs, value_learners(runs), test).select(runs, test)
 
 
 def _checked(selection: Selection, runs: Runs, test: FinalTest, trusted: bool) -> Selection:
@@ -183,9 +175,7 @@ def _checked(selection: Selection, runs: Runs, test: FinalTest, trusted: bool) -
     likelier = runs.second == selection.likelier
     hits = np.array([(holds & likelier).sum(), (holds & ~likelier).sum()], float)
     low, middle, high = (
-        float(
-            replace(test, caution=sign * test.caution).predict(hits, len(runs) / 2, test.distance)
-        )
+        float(replace(test, caution=sign * test.caution).predict(hits, len(runs)))
         for sign in (1, 0, -1)
     )
     if not trusted:
@@ -203,17 +193,14 @@ def stretch_for(epsilon: float, delta: float) -> int:
     return 2 * int(wanted / 2) + 1
 
 
-@dataclass
+@dataclass(eq=False)
 class _Candidate:
+    """An experiment to test, the one that is `played` to learn about it, and the runs so far."""
+
     experiment: Experiment
     played: Experiment
     drawn: Outputs | None = None
     validation: CrossValidation | None = None
-
-    @property
-    def expected(self) -> float:
-        """Ranking with caution would favour common events, and the worst leaks are in rare ones."""
-        return -math.inf if self.validation is None else self.validation.expected
 
     def add(self, more: Outputs) -> Runs:
         self.drawn = more if self.drawn is None else join([self.drawn, more])
@@ -242,16 +229,16 @@ class EventSearch:
         far = [self._stretched(one, stretch) for one in experiments if stretch > 1]
         stretched = list({one.played: one for one in far if one is not None}.values())
         if not stretched or calls < _ENOUGH_FOR_TWO_RACES:
-            return self._successive_halving(true, calls, 1)
+            return self._race(true, calls, 1)
 
         share = float(np.clip(_PER_STRETCHED * len(stretched), *_STRETCHED_RACE))
-        smooth = self._successive_halving(stretched, int(share * calls), stretch)
+        smooth = self._race(stretched, int(share * calls), stretch)
         if smooth is None:
-            return self._successive_halving(true, int((1 - share) * calls), 1)
+            return self._race(true, int((1 - share) * calls), 1)
         # Once the stretched inputs promise a violation, the true pairs are only a safeguard.
         refutes = smooth.predicted > self.epsilon
         rest = _TRUE_RACE if refutes else max(_BOTH_RACES - share, _TRUE_RACE)
-        plain = self._successive_halving(true, int(rest * calls), 1)
+        plain = self._race(true, int(rest * calls), 1)
         chained = smooth.experiment.distance > 1
         return self._playoff(self._refine(smooth, calls, stretch), plain, calls, chained)
 
@@ -271,8 +258,8 @@ class EventSearch:
         (both,) = self.sampler.draw([closer.played], int(_REFINING * calls) // 2)
         if both is None:
             return selection
-        test = self.test.on(closer.experiment)
-        cut = _best_threshold(selection.event.score, Runs(both), test, less)
+        test = self.test.on(closer.experiment, less)
+        cut = _best_threshold(selection.event.score, Runs(both), test)
         refined = Selection(closer.experiment, *cut, selection.expected)
         return max(selection, refined, key=lambda one: one.predicted)
 
@@ -282,11 +269,11 @@ class EventSearch:
         """Choose between the two races' winners, on new runs of the inputs to be tested."""
         each, options = int(_PLAYOFF * calls) // 4, []
         for finalist in filter(None, (smooth, plain)):
-            test = self.test.on(finalist.experiment)
+            test = self.test.on(finalist.experiment, finalist.experiment.distance)
             # These runs are faint evidence, so a challenger's must be surer than usual.
             wary = replace(test, caution=_CHALLENGER_CAUTION)
             for runs in map(Runs, filter(None, self.sampler.draw([finalist.experiment], each))):
-                cut = _best_threshold(finalist.event.score, runs, wary, test.distance)
+                cut = _best_threshold(finalist.event.score, runs, wary)
                 options.append(Selection(finalist.experiment, *cut, expected=cut[2]))
                 # Beside a chain's, a single step's figures are noisy, and its winner was lucky.
                 trusted = test.distance > 1 or not chained
@@ -298,46 +285,44 @@ class EventSearch:
             return max(hopeful, key=lambda one: one.predicted, default=best)
         return best
 
-    def _successive_halving(
-        self, remaining: list[_Candidate], calls: int, stretch: int
-    ) -> Selection | None:
-        """Give each round the same calls, and keep the best third with the runs they have."""
-        while len(remaining) > 1 and calls < 2 * _MIN_RUNS * len(remaining) * _rounds(remaining):
-            remaining = remaining[:-1]
-        per_round = calls // _rounds(remaining)
-        while remaining:
-            each = max(per_round // (2 * len(remaining)), 2)
-            drawn = self.sampler.draw([candidate.played for candidate in remaining], each)
-            for candidate in remaining:
-                if (more := drawn.pop(0)) is None:
-                    continue
-                runs, validation = candidate.add(more), candidate.validation
-                if len(remaining) > 1 or not validation or len(runs) < _ENOUGH_TO_SETTLE:
-                    validation = self._cross_validate(candidate, runs, stretch)
-                    candidate.validation = validation
-                if len(remaining) == 1:
-                    chosen = _select(runs, validation, self.test.on(candidate.experiment), stretch)
-                    return Selection(candidate.experiment, *chosen, validation.expected)
-            remaining = [one for one in remaining if one.played not in self.sampler.dropped]
-            remaining.sort(key=lambda candidate: -candidate.expected)
-            del remaining[_survivors(len(remaining)) :]
-        return None
+    def _race(self, field: list[_Candidate], calls: int, stretch: int) -> Selection | None:
+        """Give each round the same calls, and keep the best third, until one plays alone."""
+        size = len(field)
+        while size > 1 and calls < 2 * _MIN_RUNS * size * len(_round_sizes(size)):
+            size -= 1
+        sizes = _round_sizes(size)
+        rounds = [(size, max(calls // len(sizes) // (2 * size), 2)) for size in sizes]
 
-    def _cross_validate(self, candidate: _Candidate, runs: Runs, stretch: int) -> CrossValidation:
+        def score(candidates: Sequence[_Candidate], each: int) -> list[float | None]:
+            """Ranking with caution would favour common events, and the worst leaks are rare."""
+            drawn = self.sampler.draw([one.played for one in candidates], each)
+            return [
+                self._validate(one, one.add(more), stretch).expected if more else None
+                for one, more in zip(candidates, drawn, strict=True)
+            ]
+
+        if not (finalists := successive_halving(field, score, rounds)):
+            return None
+        winner = finalists[0]
+        (more,) = self.sampler.draw([winner.played], rounds[-1][1])
+        if more is None:
+            return None
+        runs, validation = winner.add(more), winner.validation
+        if validation is None or len(runs) < _ENOUGH_TO_SETTLE:
+            validation = self._validate(winner, runs, stretch)
+        chosen = validation.select(runs, self.test.on(winner.experiment, stretch))
+        return Selection(winner.experiment, *chosen, validation.expected)
+
+    def _validate(self, candidate: _Candidate, runs: Runs, stretch: int) -> CrossValidation:
         kept = [number for enough, number in _LEARNERS_KEPT.items() if len(runs) >= enough]
         if candidate.validation is None or not kept:
             learners = self.learners(runs)
         else:
             learners = candidate.validation.learners[: min(kept)]
-        return _cross_validate(runs, learners, self.test.on(candidate.experiment), stretch)
+        test = self.test.on(candidate.experiment, stretch)
+        candidate.validation = _cross_validate(runs, learners, test)
+        return candidate.validation
 
 
-def _survivors(remaining: int) -> int:
-    return math.ceil(remaining / _SURVIVING)
-
-
-def _rounds(remaining: Sequence[_Candidate]) -> int:
-    left, rounds = len(remaining), 1
-    while left > 1:
-        left, rounds = _survivors(left), rounds + 1
-    return rounds
+def _round_sizes(field: int) -> list[int]:
+    return [field, *_round_sizes(math.ceil(field / _SURVIVING))] if field > 1 else [1]

@@ -141,7 +141,7 @@ def _simple_events(
 
     def predict(within: Any, side: int) -> Floats:
         hits = [(within * (runs.second == one)) @ masks.T for one in (side, 1 - side)]
-        return test.predict(np.array(hits, float), len(runs) / 2, 1)
+        return test.predict(np.array(hits, float), len(runs))
 
     odd = [at for at, one in enumerate(conditions) if one.is_no_number]
     plain = [at for at, one in enumerate(conditions) if " mod " not in one.text]
