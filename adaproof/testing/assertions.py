@@ -10,10 +10,11 @@ from adaproof._text import format_lower_bound
 from adaproof.attacks.programs import Program
 from adaproof.attacks.query_kinds import KINDS
 from adaproof.attacks.registry import ATTACKS, Adversary, known_adversaries
+from adaproof.audit.privacy.counts import epsilon_lower_bound
 from adaproof.bench.game import AccuracyClaim, play_games
 from adaproof.bench.search import search_for_excess
 from adaproof.bench.targets import LoadedTarget, TargetLike, as_target
-from adaproof.bench.verdict import Finding, epsilon_lower_bound
+from adaproof.bench.verdict import Finding
 from adaproof.reference.randomness import Seed
 from adaproof.testing.leaks import Neighbours, known_neighbours, search_for_leak, transcripts
 from adaproof.testing.strategies import neighbours, programs

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,12 +13,13 @@ from adaproof._checks import require_plain
 from adaproof.attacks.moves import Memory, Negate, Repeat, Spend, short_repr
 from adaproof.attacks.programs import Program
 from adaproof.attacks.query_kinds import KINDS, Statistical
+from adaproof.audit.privacy.counts import NO_RUNS, Counts, PrivacyClaim
 from adaproof.audit.privacy.event_search import FinalTest, best_event
 from adaproof.audit.privacy.output_events import Views
 from adaproof.audit.privacy.outputs import Outputs, encode
 from adaproof.bench.search import search_and_judge
 from adaproof.bench.targets import LoadedTarget, Refusal
-from adaproof.bench.verdict import Finding, epsilon_lower_bound, looks, runs_to_decide
+from adaproof.bench.verdict import Finding, looks, runs_to_decide
 from adaproof.reference.games import rounds
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def search_for_leak(
     **options: Any,
 ) -> Finding:
     """The finding's values are epsilons at this `delta`. `runs` counts the games on each sample."""
-    test = FinalTest(2 * runs, delta, false_alarm / 2)
+    claim, test = PrivacyClaim(epsilon, delta), FinalTest(2 * runs, delta, false_alarm / 2)
 
     def score(pair: Neighbours, effort: int, seed: Sequence[int]) -> float:
         outputs = observe(pair, _QUICK_RUNS * effort, np.random.default_rng(seed))
@@ -111,19 +112,19 @@ def search_for_leak(
 
     def judge(pair: Neighbours, rng: np.random.Generator) -> Finding:
         event, likelier, _ = best_event(observe(pair, max(runs // 2, _QUICK_RUNS), rng), test)
-        hits, done = np.zeros(2, dtype=np.int64), 0
-
-        def lower_bound(size: int, error: float) -> float:
-            return max(float(epsilon_lower_bound(hits * size / done, [size] * 2, delta, error)), 0)
-
+        counts = NO_RUNS
         for size, error in looks(runs, false_alarm):
-            counts = event.holds(Views(observe(pair, size - done, rng))).reshape(-1, 2).sum(axis=0)
-            hits, done = hits + np.roll(counts, likelier), size
-            if (shown := lower_bound(done, error)) > epsilon:
+            outputs = observe(pair, size - int(counts.runs[0]), rng)
+            sides = np.arange(len(outputs)) % 2
+            counts += Counts.of(event.holds(Views(outputs)), outputs, sides, tossed=False)
+            if (finding := counts.judge(likelier, claim, error)).violation:
                 break
-        estimate, needed = math.log(max((hits[0] - delta * done) / max(hits[1], 1), 1)), None
-        if shown <= epsilon < estimate:
-            needed = runs_to_decide(lambda *test: lower_bound(*test) > epsilon, done, error)
-        return Finding(pair, epsilon, estimate, shown, done, needed)
+
+        def refutes(size: int, error: float) -> bool:
+            scaled = replace(counts, hits=counts.hits * size / runs, runs=np.full(2, size))
+            return scaled.judge(likelier, claim, error).violation
+
+        needed = runs_to_decide(refutes, runs, error) if finding.inconclusive else None
+        return replace(finding, adversary=pair, runs_to_decide=needed)
 
     return search_and_judge(strategy, score, judge, **options)

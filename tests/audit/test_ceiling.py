@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from adaproof.audit.privacy.sampling import epsilon_bound
+from adaproof.audit.privacy.counts import epsilon_lower_bound
 from benchmarks.audit_ceiling import ceiling, distribution
 from tests.audit.mechanisms import THIRTEEN
 
@@ -23,6 +23,6 @@ def test_the_quadrature_agrees_with_the_mechanism_and_not_with_another():
 @pytest.mark.parametrize("calls", [10**3, 10**6])
 def test_the_ceiling_lies_between_an_informed_test_and_the_truth(calls):
     first = np.array([0.6, 0.4])
-    informed = epsilon_bound((0.3 * calls, 0.2 * calls), (calls / 2, calls / 2), 0, 0.05)
+    informed = epsilon_lower_bound(first * calls / 2, [calls / 2] * 2, 0, 0.05, tossed=True)
     # The informed test uses only the runs in its event, which are half of them.
     assert informed < ceiling(first, first[::-1], calls) < math.log(1.5)

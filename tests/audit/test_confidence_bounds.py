@@ -2,14 +2,16 @@
 
 import itertools
 import math
+from functools import partial
 
 import pytest
 from scipy.stats import binom, multinomial
 
-from adaproof.audit.privacy.sampling import epsilon_bound
+from adaproof.audit.privacy.counts import epsilon_lower_bound
 from adaproof.audit.reports import error_rate
 
 EPSILON, ERROR = 0.5, 0.05
+epsilon_bound = partial(epsilon_lower_bound, tossed=True)
 
 
 def overconfident(hits, runs, delta, error):

@@ -11,8 +11,8 @@ from scipy.stats import binom
 
 from adaproof.audit import audit_mechanism, audit_privacy, replay
 from adaproof.audit.privacy import pytest_case
-from adaproof.audit.privacy.findings import Finding
-from adaproof.audit.privacy.sampling import Counts
+from adaproof.audit.privacy.counts import Counts
+from adaproof.audit.privacy.findings import EventTest
 from tests.audit import blind_set, corner_cases
 from tests.audit.corner_cases import KINDS, geometric
 from tests.audit.mechanisms import laplace
@@ -90,13 +90,13 @@ def test_an_odd_pair_reaches_the_target_and_its_witness_replays(pair, relation, 
 @pytest.mark.slow
 def test_the_shares_of_the_chance_of_a_false_alarm_add_up(monkeypatch):
     """Every test that an audit could ever report is counted, each early look included."""
-    errors, create = {}, Finding.__init__
+    errors, create = {}, EventTest.__init__
 
     def recording(self, kind, claim, selection, counts, error, audit_error):
-        errors[id(selection), counts.runs, error] = selection  # kept, so that no id is reused
+        errors[id(selection), *counts.runs, error] = selection  # kept, so that no id is reused
         create(self, kind, claim, selection, counts, error, audit_error)
 
-    monkeypatch.setattr(Finding, "__init__", recording)
+    monkeypatch.setattr(EventTest, "__init__", recording)
     audit(partial(laplace, scale=0.3), floats=True, calls=1e5)
     spent = sum(error for *_, error in errors)
     assert 0.9 * 0.05 < spent <= 0.05

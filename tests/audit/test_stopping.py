@@ -51,7 +51,7 @@ def alarms_of_a_peeking_user(audits, monkeypatch):
         running.append(self)
 
     def peek(done, total):
-        if any(test.violation for test in running[-1]._tests):
+        if any(test.finding.violation for test in running[-1]._tests):
             raise KeyboardInterrupt
 
     def tight(values, rng, size):

@@ -1,6 +1,6 @@
 """The steps that audits of mechanisms and of oracles share: search, test afresh, report, replay.
 
-Validity rests on this file, and on `Sampler.count` and `Finding.bound`.
+Validity rests on this file, and on `Sampler.count` and `counts.py`.
 Each test's event, size and share of the chance of a false alarm are fixed before its runs are
 made, and the shares add up to at most 1.
 """
@@ -13,18 +13,12 @@ from functools import partial
 from typing import Any
 
 from adaproof._checks import Number, read_count, read_number
+from adaproof.audit.privacy.counts import PrivacyClaim, epsilon_lower_bound
 from adaproof.audit.privacy.event_search import EventSearch, FinalTest, Selection
-from adaproof.audit.privacy.findings import (
-    FLOATS,
-    SEPARATE,
-    VALUES,
-    Finding,
-    PrivacyClaim,
-    PrivacyReport,
-)
+from adaproof.audit.privacy.findings import FLOATS, SEPARATE, VALUES, EventTest, PrivacyReport
 from adaproof.audit.privacy.learners import bit_learners, value_learners
 from adaproof.audit.privacy.output_events import Event
-from adaproof.audit.privacy.sampling import Experiment, Sampler, epsilon_bound
+from adaproof.audit.privacy.sampling import Experiment, Sampler
 from adaproof.audit.reports import Replay
 from adaproof.bench.runner import OutOfTimeError, Runner, RunOptions
 from adaproof.bench.targets import TargetError, TargetLike
@@ -65,6 +59,8 @@ class Scope:
     """For each kind of separate finding, a function that proposes its experiments."""
     notes: list[str] = field(default_factory=list)
     blind_spots: list[str] = field(default_factory=list)
+    witness: Selection | None = None
+    """A test to repeat, in place of the search."""
 
 
 def check_target(sampler: Sampler, experiments: Sequence[Experiment]) -> None:
@@ -83,7 +79,7 @@ class Audit:
     def __init__(self, claim: PrivacyClaim, error: float, counted: Sequence[str]) -> None:
         self._claim, self._error, self._counted = claim, error, tuple(counted)
         self._scope = Scope()
-        self._tests: list[Finding] = []
+        self._tests: list[EventTest] = []
         self._seed_is_fixed: bool | None = None
 
     def run(
@@ -95,42 +91,6 @@ class Audit:
         explore: Callable[[Sampler], Scope],
     ) -> PrivacyReport:
         """Search and test within the scope that `explore` finds."""
-
-        def steps() -> None:
-            self._scope = scope = explore(self._sampler)
-            for calls in _PILOT_CALLS:  # so that an early stop has a result
-                if calls <= _EACH_PILOT * self._sampler.calls:
-                    self._search_and_test(VALUES, calls, _PILOT / len(_PILOT_CALLS), pilot=True)
-            if self._sampler.calls >= _CALLS_FOR_SEPARATE:
-                self._look_separately(scope)
-            share = _VERDICT / len(self._counted)
-            if FLOATS in self._counted:
-                self._search_and_test(FLOATS, int(_FLOATS * self._sampler.left), share)
-            self._search_and_test(VALUES, self._sampler.left, share)
-
-        return self._supervise(target, calls, seconds, options, steps)
-
-    def replay(
-        self, target: TargetLike, calls: int, options: RunOptions, selection: Selection
-    ) -> PrivacyReport:
-        """Repeat one final test."""
-
-        def steps() -> None:
-            self._sampler.time_runs([selection.experiment])
-            self._test(self._counted[0], selection, self._sampler.left, 1 - _EARLY_STOP)
-
-        unseen = "any leak but the witness's own: a replay does not search, so audit again"
-        self._scope.blind_spots.append(unseen)
-        return self._supervise(target, calls, None, options, steps)
-
-    def _supervise(
-        self,
-        target: TargetLike,
-        calls: int,
-        seconds: Number | None,
-        options: RunOptions,
-        steps: Callable[[], None],
-    ) -> PrivacyReport:
         limit = (
             math.inf if seconds is None else read_number(seconds, "time", 0, 10**8, open_low=True)
         )
@@ -138,7 +98,8 @@ class Audit:
             runner.deadline = time.monotonic() + limit
             self._sampler = Sampler(runner, calls)
             try:
-                steps()
+                self._scope = explore(self._sampler)
+                self._make_tests()
             except KeyboardInterrupt as interrupt:
                 if runner.tally.answers:
                     vars(interrupt)["report"] = self._report("interrupted")
@@ -152,6 +113,22 @@ class Audit:
                     ) from None
                 return self._report("out of time")
         return self._report("out of time" if runner.calls < calls and seconds else None)
+
+    def _make_tests(self) -> None:
+        sampler, scope = self._sampler, self._scope
+        if scope.witness is not None:
+            sampler.time_runs([scope.witness.experiment])
+            self._test(self._counted[0], scope.witness, sampler.left, 1 - _EARLY_STOP)
+            return
+        for calls in _PILOT_CALLS:  # so that an early stop has a result
+            if calls <= _EACH_PILOT * sampler.calls:
+                self._search_and_test(VALUES, calls, _PILOT / len(_PILOT_CALLS), pilot=True)
+        if sampler.calls >= _CALLS_FOR_SEPARATE:
+            self._look_separately(scope)
+        share = _VERDICT / len(self._counted)
+        if FLOATS in self._counted:
+            self._search_and_test(FLOATS, int(_FLOATS * sampler.left), share)
+        self._search_and_test(VALUES, sampler.left, share)
 
     def _search(
         self, kind: str, experiments: Sequence[Experiment], calls: int, runs: int, share: float
@@ -188,13 +165,13 @@ class Audit:
         sizes = chunk_sizes(runs, min(sampler.chunk, max(runs // 2, 1)))
         each_look = self._error * _EARLY_STOP / len(self._counted) / len(sizes)
         answers = sampler.runner.tally.answers
-        test = partial(Finding, kind, self._claim, selection, audit_error=self._error)
+        test = partial(EventTest, kind, self._claim, selection, audit_error=self._error)
         for counts in sampler.count(selection.experiment, selection.event, sizes):
             if may_stop:
                 self._tests = [*earlier, test(counts, each_look)]
-        finding = test(counts, share * self._error)
-        self._tests = [*(one for one in earlier if one.kind != kind), finding]
-        if may_stop and sampler.runner.tally.answers == answers and not finding.violation:
+        final = test(counts, share * self._error)
+        self._tests = [*(one for one in earlier if one.kind != kind), final]
+        if may_stop and sampler.runner.tally.answers == answers and not final.finding.violation:
             raise TargetError(
                 "the target answered at first, and then refused every run of the final test. Each "
                 "call must start afresh, with no budget or other state shared between calls"
@@ -238,7 +215,7 @@ class Audit:
         sampler, notes = self._sampler, list(self._scope.notes)
         best = {test.kind: test for test in sorted(self._tests, key=lambda test: test.bound)}
         counted = [best[kind] for kind in self._counted if kind in best]
-        broken = next((test for test in counted if test.violation), None)
+        broken = next((test for test in counted if test.finding.violation), None)
         if not sampler.saw_randomness and stopped != "interrupted":
             if broken is None:
                 raise TargetError(f"{_NO_NOISE}. No verdict is possible: remove any fixed seed")
@@ -271,17 +248,15 @@ class Audit:
         )
 
 
-def _limits_of_power(test: Finding) -> list[str]:
-    side, claim = max(sum(test.counts.runs) // 2, 1), test.claim
-    ceiling = epsilon_bound((side, 0), (side, side), claim.delta, test.error)
+def _limits_of_power(test: EventTest) -> list[str]:
+    side, claim = test.finding.runs, test.claim
+    ceiling = epsilon_lower_bound((side, 0), (side, side), claim.delta, test.error, tossed=True)
     if ceiling <= claim.epsilon:
         return [
             f"any violation: this many calls cannot show an epsilon above {max(ceiling, 0):.2f}"
         ]
     # An event that the other input never gives needs about this probability to break the claim.
-    rarest = claim.delta + math.exp(claim.epsilon) * float(
-        clopper_pearson_upper(0, side, test.error)
-    )
+    rarest = claim.delta + math.exp(claim.epsilon) * clopper_pearson_upper(0, side, test.error)
     return [
         f"a failure, however complete, whose probability is below about {rarest:.1g}",
         "a small excess over the claimed epsilon, or one that shows only in rare outputs",
@@ -295,12 +270,13 @@ def replayer(experiment: Experiment, body: dict[str, Any]) -> Replay:
     if level not in (VALUES, FLOATS) or isinstance(likelier, bool) or likelier not in (0, 1):
         raise ValueError("its level must be values or floats, and likelier must be 0 or 1")
     recorded = read_calls(sum(body["runs"]), 1)
-    selection = Selection(experiment, event, int(likelier))
+    unseen = "any leak but the witness's own: a replay does not search, so audit again"
+    scope = Scope(blind_spots=[unseen], witness=Selection(experiment, event, int(likelier)))
 
     def run(
         target: TargetLike, calls: int | None, error: float, options: RunOptions
     ) -> PrivacyReport:
         runs = recorded if calls is None else read_calls(calls, least=20)
-        return Audit(claim, error, [level]).replay(target, runs, options, selection)
+        return Audit(claim, error, [level]).run(target, runs, None, options, lambda _: scope)
 
     return run

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from adaproof._plots import new_figure
 from adaproof._text import printable_line
+from adaproof.audit.privacy.counts import Counts, PrivacyClaim, Sides
 from adaproof.audit.privacy.event_search import FinalTest, Selection
 from adaproof.audit.privacy.learners import MODULI, Runs
 from adaproof.audit.privacy.output_events import OF_ONE_SLOT, SUMMARIES, Views, evaluate
 from adaproof.audit.privacy.outputs import ABSENT, Floats, Outputs, join, whole_numbers
-from adaproof.audit.privacy.sampling import Counts, Sides
 
 _MAX_CONDITIONS, _BEAM, _MAX_SLOTS, _MAX_LISTED, _MAX_BARS = 3, 12, 10, 12, 40
 _MAX_EVENTS = _MAX_CONDITIONS + 4  # that `_simple_events` yields
@@ -88,36 +88,33 @@ class Explanation:
 
     def describe(self) -> list[str]:
         (first, second), (of_first, of_second) = self.counts.hits, self.counts.runs
+        event = f"Event: {self.text}"
+        if self.counts.example and not (len(self.conditions) == 1 and self.conditions[0].is_exact):
+            event += f" (one such output: {self.counts.example})"
         lines = [
-            f"Event: {self.text}",
+            *self.selection.experiment.describe(),
+            event,
             f"It happened in {first:,} of {of_first:,} fresh runs on the first, "
             f"and {second:,} of {of_second:,} on the second.",
         ]
-        if self.counts.example and not (len(self.conditions) == 1 and self.conditions[0].is_exact):
-            lines[0] += f" (one such output: {self.counts.example})"
         if _differ_by_rounding(self.views.outputs):
             lines.append("Some outputs differ only in their last digits: suspect the rounding.")
-        return lines
+        return [f"  {line}" for line in lines]
 
 
-def explain(
-    selection: Selection, counts: Counts, epsilon: float, delta: float, error: float
-) -> Explanation:
+def explain(selection: Selection, counts: Counts, claim: PrivacyClaim, error: float) -> Explanation:
     """The fewest conditions whose own test refutes the claim, at a share of `error`."""
     outputs = join([outputs for outputs, _ in counts.kept])
     sides = np.concatenate([sides for _, sides in counts.kept])
     split = min(len(sides) // 3, _MAX_CHOOSING_RUNS)
     unseen, unseen_sides = Views(outputs[split:]), sides[split:]
-    test = FinalTest(len(unseen), delta, error / _MAX_EVENTS)
+    test = FinalTest(len(unseen), claim.delta, error / _MAX_EVENTS)
     places = [np.flatnonzero(sides[:split] == side) for side in (0, 1)]
     alternating = np.array(list(zip(*places, strict=False)), np.intp).ravel()
     events = _simple_events(Runs(outputs[alternating]), selection, test) if len(alternating) else ()
     for likelier, conditions in events:
-        holds = _all_hold(conditions, unseen)
-        hits, runs = (np.bincount(one, minlength=2) for one in (unseen_sides[holds], unseen_sides))
-        example = unseen.outputs.show(int(np.argmax(holds)))
-        found = Counts(tuple(hits.tolist()), tuple(runs.tolist()), example)
-        if found.bound(likelier, delta, test.error) > epsilon:
+        found = Counts.of(_all_hold(conditions, unseen), unseen.outputs, unseen_sides, tossed=True)
+        if found.judge(likelier, claim, test.error, selection.experiment.distance).violation:
             selection = replace(selection, likelier=likelier)
             return Explanation(selection, conditions, found, unseen, unseen_sides)
     return Explanation(selection, (), counts, Views(outputs), sides)

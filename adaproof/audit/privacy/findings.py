@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
-from adaproof._checks import Number, read_number
+from adaproof.audit.privacy.counts import Counts, PrivacyClaim
 from adaproof.audit.privacy.event_search import Selection
 from adaproof.audit.privacy.explanation import Explanation, draw, explain
 from adaproof.audit.privacy.pytest_case import write_case
-from adaproof.audit.privacy.sampling import Counts
 from adaproof.audit.reports import Report, Witness, rounded_down
+from adaproof.bench.verdict import Finding
 
-VALUES, FLOATS, SEED = "values", "floats", "seed"
+VALUES, FLOATS = "values", "floats"
 SEPARATE = {
     FLOATS: "in the low bits of the floats",
     "not-finite": "if a value may be NaN or infinite",
@@ -33,26 +34,8 @@ _CLEARLY_WORSE = 1.5
 
 
 @dataclass(frozen=True)
-class PrivacyClaim:
-    """(epsilon, delta)-differential privacy."""
-
-    epsilon: float
-    delta: float
-
-    @classmethod
-    def read(cls, epsilon: Number, delta: Number) -> "PrivacyClaim":
-        return cls(
-            float(read_number(epsilon, "epsilon", 0, 1000)),
-            float(read_number(delta, "delta", 0, 1, open_high=True)),
-        )
-
-    def __str__(self) -> str:
-        return f"epsilon = {self.epsilon:g}, delta = {self.delta:g}"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """The outcome of one test, whose own chance of a false alarm is `error`."""
+class EventTest:
+    """A selected event and its counts on fresh runs. Its own chance of a false alarm is `error`."""
 
     kind: str
     claim: PrivacyClaim
@@ -62,22 +45,22 @@ class Finding:
     audit_error: float
 
     @cached_property
-    def bound(self) -> float:
-        """Group privacy: over d steps, pure epsilon-privacy allows a loss of d epsilon."""
-        loss = self.counts.bound(self.selection.likelier, self.claim.delta, self.error)
-        return loss / self.selection.experiment.distance
+    def finding(self) -> Finding:
+        steps = self.selection.experiment.distance
+        return self.counts.judge(self.selection.likelier, self.claim, self.error, steps)
 
     @property
-    def violation(self) -> bool:
-        return self.bound > self.claim.epsilon
+    def bound(self) -> float:
+        return self.finding.shown
 
     @cached_property
     def explanation(self) -> Explanation:
-        allowed = self.claim.epsilon * self.selection.experiment.distance
-        return explain(self.selection, self.counts, allowed, self.claim.delta, self.audit_error)
+        return explain(self.selection, self.counts, self.claim, self.audit_error)
 
-    def describe(self) -> list[str]:
-        return [*self.selection.experiment.describe(), *self.explanation.describe()]
+    @property
+    def title(self) -> str:
+        where = f", {SEPARATE[self.kind]}" if self.kind in SEPARATE else ""
+        return f"epsilon is at least {rounded_down(self.bound)}{where}"
 
     def witness(self, target: str) -> Witness:
         experiment, event = self.selection.experiment, self.selection.event
@@ -89,8 +72,8 @@ class Finding:
             **experiment.to_json(),
             "event": event.to_json(),
             "likelier": self.selection.likelier,
-            "hits": list(self.counts.hits),
-            "runs": list(self.counts.runs),
+            "hits": self.counts.hits.tolist(),
+            "runs": self.counts.runs.tolist(),
             "false_alarm_rate": self.audit_error,
             "epsilon_lower_bound": self.bound,
         }
@@ -123,8 +106,8 @@ class PrivacyReport(Report):
     calls: int
     stopped: str | None
     _target: str
-    _counted: tuple[Finding, ...]
-    _separate: tuple[Finding, ...]
+    _counted: tuple[EventTest, ...]
+    _separate: tuple[EventTest, ...]
     _seed_is_fixed: bool
 
     @property
@@ -153,12 +136,12 @@ class PrivacyReport(Report):
             for found in self._shown()
         ]
         if self._seed_is_fixed:
-            rows.append((SEED, False, None, "two new processes give the same outputs", None))
+            rows.append(("seed", False, None, "two new processes give the same outputs", None))
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     def plot(self) -> Any:
         """A Matplotlib figure of the two distributions, with a panel for each finding."""
-        return draw([(self._title(found), found.explanation) for found in self._explained()])
+        return draw([(found.title, found.explanation) for found in self._explained()])
 
     def write_pytest(self, path: str | PathLike[str], target: str | None = None) -> None:
         """Write a pytest file that fails while any finding stands, and needs no adaproof.
@@ -170,27 +153,23 @@ class PrivacyReport(Report):
         target
             `file.py:name` or `package.module:name`, if the audit was given a callable.
         """
-        cases = [(found.kind, found.explanation) for found in self._explained()]
-        write_case(path, target or self._target, self.epsilon, self.delta, cases)
+        cases = {found.kind: found.explanation for found in self._explained()}
+        claim = PrivacyClaim(self.epsilon, self.delta)
+        write_case(Path(path), target or self._target, claim, cases)
 
     def _bound(self, kind: str) -> float | None:
         tests = self._counted + self._separate
         return next((test.bound for test in tests if test.kind == kind), None)
 
-    def _shown(self) -> list[Finding]:
+    def _shown(self) -> list[EventTest]:
         floor = _CLEARLY_WORSE * self.epsilon_lower_bound if self.violation else 0
         separate = [test for test in self._separate if test.bound > floor]
-        return [test for test in (*self._counted, *separate) if test.violation]
+        return [test for test in (*self._counted, *separate) if test.finding.violation]
 
-    def _explained(self) -> list[Finding]:
+    def _explained(self) -> list[EventTest]:
         if not (shown := self._shown()):
             raise ValueError("the audit found no event that breaks the claim")
         return shown
-
-    @staticmethod
-    def _title(found: Finding) -> str:
-        where = f", {SEPARATE[found.kind]}" if found.kind in SEPARATE else ""
-        return f"epsilon is at least {rounded_down(found.bound)}{where}"
 
     def _figures(self) -> dict[str, Any]:
         names = "epsilon_lower_bound values_lower_bound floats_lower_bound epsilon delta calls"
@@ -219,11 +198,10 @@ class PrivacyReport(Report):
             if len(self._counted) > 1:
                 subject = "values" if test.kind == VALUES else "low bits of the floats"
                 lines.append(f"From the {subject}: epsilon is at least {rounded_down(test.bound)}.")
-            if test.violation:
-                lines += [f"  {line}" for line in test.describe()]
+            if test.finding.violation:
+                lines += test.explanation.describe()
         for found in separate:
-            lines.append(f"Separate finding: {self._title(found)}.")
-            lines += [f"  {line}" for line in found.describe()]
+            lines += [f"Separate finding: {found.title}.", *found.explanation.describe()]
         if self._seed_is_fixed:
             lines.append(f"Separate finding: {_FIXED_SEED}")
         if others:

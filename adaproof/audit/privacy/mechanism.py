@@ -8,8 +8,9 @@ from typing import Any, Unpack
 
 from adaproof._checks import Number, read_count, read_range
 from adaproof.audit.privacy.certification import Audit, Scope, check_target, read_calls, replayer
+from adaproof.audit.privacy.counts import PrivacyClaim
 from adaproof.audit.privacy.event_search import stretch_for
-from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyClaim, PrivacyReport
+from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyReport
 from adaproof.audit.privacy.input_domain import InputDomain
 from adaproof.audit.privacy.neighbours import ADD_REMOVE, ALL, GIVEN, ONE, REPLACE, Domain, Pair
 from adaproof.audit.privacy.sampling import Sampler

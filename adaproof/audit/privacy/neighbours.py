@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adaproof.audit.privacy.change_points import find_change_points
+from adaproof.audit.privacy.counts import Sides
 from adaproof.audit.privacy.output_events import Views
 from adaproof.audit.privacy.outputs import Floats, Outputs, encode, encode_batch, flatten, join
-from adaproof.audit.privacy.sampling import Experiment, Sampler, Sides
+from adaproof.audit.privacy.sampling import Experiment, Sampler
 from adaproof.bench.targets import LoadedTarget, Refusal, TargetError
 
 ONE, ALL, REPLACE, ADD_REMOVE, GIVEN = RELATIONS = "one", "all", "replace", "add-remove", "given"

@@ -4,8 +4,9 @@ from typing import Any, Unpack
 
 from adaproof._checks import Number, read_count
 from adaproof.audit.privacy.certification import Audit, Scope, check_target, read_calls, replayer
+from adaproof.audit.privacy.counts import PrivacyClaim
 from adaproof.audit.privacy.event_search import stretch_for
-from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyClaim, PrivacyReport
+from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyReport
 from adaproof.audit.privacy.sampling import Sampler
 from adaproof.audit.privacy.transcripts import MAX_ROWS, Game, GameFinder
 from adaproof.audit.reports import Replay, error_rate

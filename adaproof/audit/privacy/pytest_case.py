@@ -5,14 +5,14 @@ Whatever came from the user or the target is written through `repr`, so it stays
 
 import math
 import os
-from collections.abc import Sequence
-from os import PathLike
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from pprint import pformat
 from typing import Any
 
 import numpy as np
 
+from adaproof.audit.privacy.counts import PrivacyClaim
 from adaproof.audit.privacy.explanation import Condition, Explanation
 from adaproof.audit.privacy.output_events import OF_ONE_SLOT, Curve, Reading, Term
 from adaproof.audit.privacy.outputs import ABSENT
@@ -130,16 +130,10 @@ def check_destination(path: Path, target: str) -> None:
         raise ValueError(f"{path} exists and is not an audit's pytest case: choose another name")
 
 
-def write_case(
-    path: str | PathLike[str],
-    target: str,
-    epsilon: float,
-    delta: float,
-    cases: Sequence[tuple[str, Explanation]],
-) -> None:
-    """Write one test for each `(kind of finding, explanation)`."""
-    check_destination(path := Path(path), target)
-    tests = "".join(_test(kind, explanation, epsilon, delta) for kind, explanation in cases)
+def write_case(path: Path, target: str, claim: PrivacyClaim, cases: dict[str, Explanation]) -> None:
+    """Write one test for each kind of finding in `cases`."""
+    check_destination(path, target)
+    tests = "".join(_test(kind, explanation, claim) for kind, explanation in cases.items())
     place, _, name = (part.strip() for part in target.rpartition(":"))
     if place.endswith(".py"):
         file = Path(os.path.relpath(Path(place).expanduser().resolve(), path.resolve().parent))
@@ -170,7 +164,7 @@ from numbers import Real
 {imports}
 import numpy as np
 
-EPSILON, DELTA, FALSE_ALARM = {epsilon!r}, {delta!r}, {_FALSE_ALARM!r}
+EPSILON, DELTA, FALSE_ALARM = {claim.epsilon!r}, {claim.delta!r}, {_FALSE_ALARM!r}
 {loading}
 PARAMETERS = inspect.signature(TARGET).parameters
 {tests}{_HELPERS}{"".join(code for use, code in _BIT_HELPERS.items() if use in tests)}''',
@@ -178,7 +172,7 @@ PARAMETERS = inspect.signature(TARGET).parameters
     )
 
 
-def _test(kind: str, explanation: Explanation, epsilon: float, delta: float) -> str:
+def _test(kind: str, explanation: Explanation, claim: PrivacyClaim) -> str:
     selection = explanation.selection
     if explanation.conditions:
         event = " and ".join(_condition(one, explanation) for one in explanation.conditions)
@@ -187,7 +181,7 @@ def _test(kind: str, explanation: Explanation, epsilon: float, delta: float) -> 
         event = f"sum([\n{terms}]) {'>=' if selection.event.upper else '<='} "
         event += repr(selection.event.threshold)
     distance = selection.experiment.distance
-    runs = _runs_needed(explanation, distance * epsilon, delta)
+    runs = _runs_needed(explanation, distance * claim.epsilon, claim.delta)
     body = (
         f"{selection.experiment.source()}\n"
         f"def event(out):\n    return {event}\n\n"
@@ -228,23 +222,16 @@ def _keys(view: str, points: Sequence[float], explanation: Explanation) -> dict[
     if view not in ("whole", "pattern"):
         return {point: point for point in points}
     forms, first = np.unique(explanation.views[view], return_index=True)
-    keys = {}
-    for point, run in zip(
-        forms[np.isin(forms, points)], first[np.isin(forms, points)], strict=True
-    ):
-        row = zip(outputs.kinds[run].tolist(), outputs.values[run].tolist(), strict=True)
-        keys[float(point)] = repr(
-            [
-                (outputs.labels[kind], None if _is_blank(view, value) else value)
-                for kind, value in row
-                if kind != ABSENT
-            ]
-        )
-    return keys
+    wanted = np.isin(forms, points)
 
+    def items(run: int) -> Iterator[tuple[str, float | None]]:
+        for kind, value in zip(outputs.kinds[run], outputs.values[run].tolist(), strict=True):
+            blank = math.isnan(value) or (view == "pattern" and value not in (0, 1))
+            if kind != ABSENT:
+                yield outputs.labels[kind], None if blank else value
 
-def _is_blank(view: str, value: float) -> bool:
-    return math.isnan(value) or (view == "pattern" and value not in (0, 1))
+    shown = [repr(list(items(run))) for run in first[wanted]]
+    return dict(zip(forms[wanted].tolist(), shown, strict=True))
 
 
 def _literal(value: object) -> str:

@@ -4,27 +4,24 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, starmap
 from statistics import median_low
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.random import Generator
 from scipy.special import gammaln
 
+from adaproof.audit.privacy.counts import NO_RUNS, Counts, Sides
 from adaproof.audit.privacy.output_events import Event, Score, Views
 from adaproof.audit.privacy.outputs import Floats, Outputs, join, whole_numbers
 from adaproof.bench.runner import Runner
 from adaproof.bench.targets import LoadedTarget, TargetError
-from adaproof.bench.verdict import epsilon_lower_bound
 from adaproof.bench.watchdog import Chunk
-from adaproof.intervals.binomial import clopper_pearson_lower
 from adaproof.parallel import chunk_sizes
-
-Sides = NDArray[np.int_]
 
 _MAX_CHUNK, _CELLS_PER_CHUNK = 20_000, 400_000
 _MAX_RUNS_KEPT, _MAX_CELLS_KEPT = 400_000, 4_000_000
@@ -34,6 +31,7 @@ _FINGERPRINTED = 1000
 _HEAD = 128
 # Chance coincidences between two chunks are rarer than 2 ** -_SURPRISE.
 _SURPRISE = 60
+_Job = tuple[Sequence["Experiment"], int]
 
 
 class Experiment(ABC):
@@ -44,7 +42,7 @@ class Experiment(ABC):
     """The steps between neighbours that join the inputs. Only a `chain` has more than one."""
 
     @abstractmethod
-    def run(self, target: LoadedTarget, sides: Sides, rng: np.random.Generator) -> Outputs:
+    def run(self, target: LoadedTarget, sides: Sides, rng: Generator) -> Outputs:
         """One output for each of `sides`, which names an input by 0 or 1."""
 
     @abstractmethod
@@ -81,36 +79,6 @@ class Experiment(ABC):
         """Python that defines `run(side, runs)`, for the helpers of `pytest_case`."""
 
 
-def epsilon_bound(hits: Sequence[int], runs: Sequence[int], delta: float, error: float) -> float:
-    """A lower confidence bound on epsilon, from an event's hits on two inputs. It may be < 0.
-
-    The event and its likelier input, the first, must be fixed before the runs.
-
-    With delta = 0, a fair coin must choose each run's input. Given the number of hits, those of
-    the first input are then binomial, with odds of at most exp(epsilon): one bound is enough.
-    With delta > 0, each of the two probabilities gets a bound at half the error.
-    """
-    if delta > 0:
-        return float(epsilon_lower_bound(hits, runs, delta, error))
-    share = float(clopper_pearson_lower(hits[0], hits[0] + hits[1], error))
-    return math.log(share / (1 - share)) if share > 0 else -math.inf
-
-
-@dataclass(frozen=True, eq=False)
-class Counts:
-    """An event's hits and the runs, on each input. `kept` has the first runs, with their sides."""
-
-    hits: tuple[int, int] = (0, 0)
-    runs: tuple[int, int] = (0, 0)
-    example: str = ""
-    kept: tuple[tuple[Outputs, Sides], ...] = ()
-
-    def bound(self, likelier: int, delta: float, error: float) -> float:
-        """A lower confidence bound on epsilon, if the event and `likelier` were fixed before."""
-        order = -1 if likelier else 1
-        return max(epsilon_bound(self.hits[::order], self.runs[::order], delta, error), 0.0)
-
-
 class Sampler:
     """Spends an audit's calls. Until the final test, it drops experiments that cost too much."""
 
@@ -132,7 +100,7 @@ class Sampler:
         parts: dict[Experiment, list[Outputs]] = {one: [] for one in experiments}
         for stage in (sizes[:1], sizes[1:]):  # so that a slow experiment wastes only one chunk
             jobs = [([one], size) for one in parts if one not in self.dropped for size in stage]
-            for chunk, ((one,), _) in zip(self._run(_both_sides, jobs), jobs, strict=True):
+            for chunk, ((one,), _) in zip(self._run(jobs, inputs=2), jobs, strict=True):
                 parts[one] += chunk.result or []
         return [
             None if one in self.dropped else self._note(join(parts[one]), step=2)
@@ -143,16 +111,16 @@ class Sampler:
         """`each` runs of the first input of every experiment; or None, if it is dropped."""
         together = 1 + len(experiments) // 32
         groups = [experiments[at : at + together] for at in range(0, len(experiments), together)]
-        chunks = self._run(_first_sides, [(group, each * len(group)) for group in groups])
+        chunks = self._run([(group, each * len(group)) for group in groups])
         return [
-            outputs and self._note(outputs, step=1)
+            outputs and self._note(outputs)
             for chunk, group in zip(chunks, groups, strict=True)
             for outputs in chunk.result or [None] * len(group)
         ]
 
     def probe(self, experiment: Experiment, each: int) -> Outputs | None:
         """A few runs of a first input; or None if it is slow, or if a larger one might well be."""
-        (chunk,) = self._run(_first_sides, [([experiment], each)])
+        (chunk,) = self._run([([experiment], each)])
         if chunk.cpu_seconds > _SLACK_SECONDS / 10 + _SLOWDOWN * each * self._usual_seconds:
             self.dropped.append(experiment)
         return None if experiment in self.dropped else cast(Outputs, chunk.result[0])
@@ -164,11 +132,11 @@ class Sampler:
         """
         seconds = []
         for one in experiments:
-            (chunk,) = self._run(_first_sides, [([one], 2)])
+            (chunk,) = self._run([([one], 2)])
             if chunk.timed_out and self._usual_seconds == math.inf:
                 raise chunk.timed_out
             for outputs in chunk.result or []:
-                self._note(outputs, step=1)
+                self._note(outputs)
             if chunk.tally.answers and not chunk.timed_out:
                 seconds.append(chunk.seconds / (2 * one.steps))
                 self._usual_seconds = median_low(seconds)
@@ -197,40 +165,39 @@ class Sampler:
     def check_independence(self, experiments: Sequence[Experiment], each: int) -> None:
         """Stop at once if two batches of the first affordable input share their noise."""
         for one in experiments:
-            independence = _IndependenceCheck()
+            marks: list[Floats] = []
             for _ in range(2 * (one not in self.dropped)):
-                (chunk,) = self._run(_first_sides, [([one], each)])
+                (chunk,) = self._run([([one], each)])
                 if chunk.timed_out:
                     break
-                independence.check(_fingerprints(self._note(chunk.result[0], step=1)))
+                marks.append(_fingerprints(self._note(chunk.result[0])))
+                _require_independent(marks[-1], marks[:-1])
                 if chunk.tally.answers:  # a better estimate than two runs gave
-                    self._usual_seconds = min(
-                        self._usual_seconds, chunk.seconds / (each * one.steps)
-                    )
+                    seconds = chunk.seconds / (each * one.steps)
+                    self._usual_seconds = min(self._usual_seconds, seconds)
             if one not in self.dropped:
                 return
 
     def seed_is_fixed(self, experiment: Experiment, each: int) -> bool | None:
         """Whether two new processes give the same outputs. None if that cannot be tried."""
-        drawn = self.runner.as_imported(partial(_first_sides, [experiment]), each)
+        drawn = self.runner.as_imported(partial(_alternate, [experiment], 1), each)
         if len(drawn) < 2:
             return None
         return _same_order(*(_fingerprints(outputs) for (outputs,) in drawn))
 
     def count(self, experiment: Experiment, event: Event, sizes: Sequence[int]) -> Iterator[Counts]:
         """The counts so far, after each chunk of runs. A fair coin chooses each run's input."""
-        counts, totals, independence = Counts(), np.zeros((2, 2), int), _IndependenceCheck()
+        counts, recent = NO_RUNS, deque[Floats](maxlen=4)
         room = min(_MAX_RUNS_KEPT, _MAX_CELLS_KEPT // self.width)
         tasks = [
             (partial(_toss_and_count, experiment, event, end <= max(room, sizes[0])), size)
             for size, end in zip(sizes, accumulate(sizes), strict=True)
         ]
-        for more, example, marks, varied, kept in self.runner.map(tasks):
-            independence.check(marks)
-            self.saw_randomness |= varied
-            totals += more
-            hits, runs = map(tuple, totals.tolist())
-            counts = Counts(hits, runs, counts.example or example, counts.kept + kept)
+        for more, marks in self.runner.map(tasks):
+            _require_independent(marks[0], recent)
+            recent.append(marks[0])
+            self.saw_randomness |= any(len(np.unique(one)) > 1 for one in marks)
+            counts += more
             yield counts
 
     @property
@@ -238,9 +205,7 @@ class Sampler:
         """The most runs in one task."""
         return max(2, min(_MAX_CHUNK, _CELLS_PER_CHUNK // self.width, max(self.calls // 80, 100)))
 
-    def _run(
-        self, work: Callable[..., list[Outputs]], jobs: Sequence[tuple[Sequence[Experiment], int]]
-    ) -> list[Chunk]:
+    def _run(self, jobs: Sequence[_Job], inputs: int = 1) -> list[Chunk]:
         """Make each job's runs of its experiments, and drop those that cost too much.
 
         They must be both far slower than usual, and slow enough to hold up the whole audit.
@@ -250,13 +215,13 @@ class Sampler:
             usual = _SLOWDOWN * self._usual_seconds * group[0].steps
             return _SLACK_SECONDS + size * max(usual, _HARMLESS_SECONDS / self.calls)
 
-        tasks = [(partial(work, group), size) for group, size in jobs]
+        tasks = [(partial(_alternate, group, inputs), size) for group, size in jobs]
         chunks = list(self.runner.chunks(tasks, list(starmap(allowance, jobs))))
         for chunk, (group, _) in zip(chunks, jobs, strict=True):
             self.dropped += group if chunk.timed_out else []
         return chunks
 
-    def _note(self, outputs: Outputs, step: int) -> Outputs:
+    def _note(self, outputs: Outputs, step: int = 1) -> Outputs:
         self.width = max(self.width, outputs.width)
         self.saw_fractions |= not whole_numbers(outputs.values[:_HEAD])
         if not self.saw_randomness:
@@ -269,56 +234,37 @@ def _fingerprints(outputs: Outputs) -> Floats:
     return Views(outputs[:_FINGERPRINTED])["whole"][:, 0]
 
 
-def _both_sides(
-    group: Sequence[Experiment], target: LoadedTarget, size: int, rng: np.random.Generator
+def _alternate(
+    group: Sequence[Experiment], inputs: int, target: LoadedTarget, size: int, rng: Generator
 ) -> list[Outputs]:
-    return [one.run(target, np.arange(size) % 2, rng) for one in group]
-
-
-def _first_sides(
-    group: Sequence[Experiment], target: LoadedTarget, size: int, rng: np.random.Generator
-) -> list[Outputs]:
-    return [one.run(target, np.zeros(size // len(group), int), rng) for one in group]
+    """For each experiment, an equal part of `size` runs, in turn on its first `inputs` inputs."""
+    return [one.run(target, np.arange(size // len(group)) % inputs, rng) for one in group]
 
 
 def _toss_and_count(
-    one: Experiment,
-    event: Event,
-    keep: bool,
-    target: LoadedTarget,
-    size: int,
-    rng: np.random.Generator,
-) -> tuple[NDArray[np.int_], str, Floats, bool, tuple[tuple[Outputs, Sides], ...]]:
+    one: Experiment, event: Event, keep: bool, target: LoadedTarget, size: int, rng: Generator
+) -> tuple[Counts, list[Floats]]:
+    """The counts, and the fingerprints of each input's first runs."""
     sides = rng.integers(2, size=size)
     outputs = one.run(target, sides, rng)
-    holds = event.holds(Views(outputs))
-    counts = [np.bincount(sides[holds], minlength=2), np.bincount(sides, minlength=2)]
-    example = outputs.show(int(np.argmax(holds))) if holds.any() else ""
-    first, second = (np.flatnonzero(sides == side)[:_FINGERPRINTED] for side in (0, 1))
-    marks = _fingerprints(outputs[first])
-    varied = len(np.unique(marks)) > 1 or len(np.unique(_fingerprints(outputs[second]))) > 1
-    kept = ((outputs, sides),) if keep else ()
-    return np.array(counts), example, marks, varied, kept
+    counts = Counts.of(event.holds(Views(outputs)), outputs, sides, tossed=True)
+    firsts = (np.flatnonzero(sides == side)[:_FINGERPRINTED] for side in (0, 1))
+    marks = [_fingerprints(outputs[runs]) for runs in firsts]
+    return replace(counts, kept=((outputs, sides),) if keep else ()), marks
 
 
-class _IndependenceCheck:
-    """Compares chunks of runs of one input. Repeated noise would void the confidence bounds."""
-
-    def __init__(self) -> None:
-        self._recent: deque[Floats] = deque(maxlen=4)
-
-    def check(self, marks: Floats) -> None:
-        if any(_same_order(marks, old) or _same_draws(marks, old) for old in self._recent):
-            raise TargetError(
-                "the target replays one seed: separate batches of runs gave the same outputs. "
-                "Remove the fixed seed, or accept an argument rng and draw all noise from it"
-            )
-        if any(_stuck_apart(marks, old) for old in self._recent):
-            raise TargetError(
-                "the target's runs are not independent: a batch of them shares one seed or one "
-                "draw of the noise. Draw fresh noise for each run"
-            )
-        self._recent.append(marks)
+def _require_independent(marks: Floats, earlier: Sequence[Floats]) -> None:
+    """Compare chunks of runs of one input. Repeated noise would void the confidence bounds."""
+    if any(_same_order(marks, old) or _same_draws(marks, old) for old in earlier):
+        raise TargetError(
+            "the target replays one seed: separate batches of runs gave the same outputs. "
+            "Remove the fixed seed, or accept an argument rng and draw all noise from it"
+        )
+    if any(_stuck_apart(marks, old) for old in earlier):
+        raise TargetError(
+            "the target's runs are not independent: a batch of them shares one seed or one "
+            "draw of the noise. Draw fresh noise for each run"
+        )
 
 
 def _same_order(new: Floats, old: Floats) -> bool:

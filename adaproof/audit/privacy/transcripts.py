@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from adaproof._checks import read_count
 from adaproof.audit.privacy.change_points import find_change_points
+from adaproof.audit.privacy.counts import Sides
 from adaproof.audit.privacy.output_events import Curve, Score, Views
 from adaproof.audit.privacy.outputs import (
     MAX_ITEMS,
@@ -26,7 +27,7 @@ from adaproof.audit.privacy.outputs import (
     flatten,
     require_within_limit,
 )
-from adaproof.audit.privacy.sampling import Experiment, Sampler, Sides
+from adaproof.audit.privacy.sampling import Experiment, Sampler
 from adaproof.bench.targets import LoadedTarget, Refusal
 from adaproof.reference.games import rounds
 
