@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from adaproof.bench.game import AccuracyClaim
 from adaproof.bench.runner import Runner
-from adaproof.bench.targets import LoadedTarget, Refusal, as_number, read_verdict
+from adaproof.bench.targets import LoadedTarget, Refusal, read_verdict
 from adaproof.reference.censor import Verdict
 from adaproof.reference.queries import FiniteMinimizationQuery, SensitiveQuery
 
@@ -23,6 +23,7 @@ _ON_IMPORT = (
 _QUERIES = 6
 _TIED_CANDIDATES = 16
 _ROUND_DENOMINATOR = 10**4
+_AS_NUMBER: dict[Verdict, Any] = {Verdict.BOTTOM: 0, Verdict.TOP: 1, Verdict.STAR: Refusal("star")}
 
 
 def replays_noise(runner: Runner, claim: AccuracyClaim) -> bool:
@@ -52,8 +53,6 @@ def _look_noisy(transcript: Transcript, kind: str) -> bool:
 
 
 def _is_round(answer: float) -> bool:
-    if not np.isfinite(answer):
-        return True
     return abs(Fraction(answer).limit_denominator(_ROUND_DENOMINATOR) - answer) < 1e-13
 
 
@@ -75,16 +74,17 @@ def _undecided_query(claim: AccuracyClaim) -> Any:
     return _half_on_ones
 
 
-def _verdict_as_number(raw: Any) -> float | Refusal:
-    verdict = read_verdict(raw)
-    return Refusal("star") if verdict is Verdict.STAR else float(verdict is Verdict.TOP)
-
-
 def _transcripts(
     claim: AccuracyClaim, target: LoadedTarget, size: int, rng: Generator
 ) -> list[Transcript]:
-    query = _undecided_query(claim)
-    read = _verdict_as_number if claim.kind == "censor" else as_number
-    sample, turns = np.ones(claim.rows, dtype=np.int64), range(min(claim.queries, _QUERIES))
-    oracles = (target.oracle(sample, rng) for _ in range(size))
-    return [tuple(read(ask(query)) for _ in turns) for ask in oracles]
+    query, turns = _undecided_query(claim), range(min(claim.queries, _QUERIES))
+    sample = np.ones(claim.rows, dtype=np.int64)
+
+    def transcript() -> Transcript:
+        if claim.kind == "censor":
+            censor = target.oracle(sample, rng)
+            return tuple(_AS_NUMBER[read_verdict(censor(query))] for _ in turns)
+        ask = target.answerer(sample, rng)
+        return tuple(ask(query) for _ in turns)
+
+    return [transcript() for _ in range(size)]
