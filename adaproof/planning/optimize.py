@@ -42,6 +42,11 @@ def argmin(cost: Callable[[float], float], low: float, high: float) -> float:
     return float(minimize_scalar(cost, bounds=(low, high), method="bounded", options=options).x)
 
 
+def best_whole(cost: Callable[[float], float], near: float) -> int:
+    """The cheaper of the two whole numbers beside `near`."""
+    return min(math.floor(near), math.ceil(near), key=cost)
+
+
 def gaussian_delta(mu: float, epsilon: float) -> float:
     """The Gaussian privacy curve in floats, without cancellation when mu is tiny."""
     low, step = (epsilon / mu - mu / 2) / math.sqrt(2), mu / math.sqrt(2)

@@ -1,21 +1,20 @@
 """The monitor argument of Bassily et al. (2016) for the Gaussian oracle, with every part tuned."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from adaproof.bounds.theorems.planning.bassily import bassily
 from adaproof.planning.candidate import Candidate
-from adaproof.planning.methods.noise import Free, QuickNoiseBound
+from adaproof.planning.methods.noise import Free, QuickNoiseBound, rough_mu
 from adaproof.planning.optimize import (
+    best_whole,
     coordinate_descent,
     gaussian_delta,
     largest_mean,
     normal_cut,
 )
 from adaproof.planning.spec import QuerySpec
-
-_MAX_MU = 10
 
 
 def candidates(spec: QuerySpec) -> Iterator[Candidate]:
@@ -33,18 +32,17 @@ class _Bassily(QuickNoiseBound):
             return math.sqrt(k) / (mu * sigma), sigma, _free(copies, mu)
 
         best = coordinate_descent(lambda point: at(self._copies(point), point[1])[0], [0, 0])
-        return at(_whole(lambda copies: at(copies, best[1])[0], self._copies(best)), best[1])
+        return at(best_whole(lambda copies: at(copies, best[1])[0], self._copies(best)), best[1])
 
     def optimize_for_noise(self, n: int, k: int, sigma: float) -> Free:
-        mu = min(math.sqrt(k) / (n * sigma), _MAX_MU)
+        mu = rough_mu(n, k, sigma)
 
         def error(copies: float) -> float:
-            return (self._bias(copies, mu) + sigma * largest_mean(k * copies)) / self._caught(
-                copies
-            )
+            noise = sigma * largest_mean(k * copies)
+            return (self._bias(copies, mu) + noise) / self._caught(copies)
 
         best = coordinate_descent(lambda point: error(self._copies(point)), [0])
-        return _free(_whole(error, self._copies(best)), mu)
+        return _free(best_whole(error, self._copies(best)), mu)
 
     def error(self, n: int, k: int, sigma: Fraction, free: Free) -> Fraction:
         values = bassily.at(n=n, k=k, beta=self.spec.beta, sigma=sigma, **free)
@@ -65,7 +63,3 @@ class _Bassily(QuickNoiseBound):
 def _free(copies: float, mu: float) -> Free:
     """exp(ε) + copies · δ is least where the slope of δ is -exp(ε) / copies."""
     return {"copies": copies, "epsilon": mu * max(normal_cut(min(2 / copies, 1)) - mu / 2, 0)}
-
-
-def _whole(cost: Callable[[float], float], near: float) -> int:
-    return min(math.floor(near), math.ceil(near), key=cost)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from adaproof.bounds.theorems.planning.jung import jung
 from adaproof.planning.candidate import UNREACHABLE, Candidate
-from adaproof.planning.methods.noise import Free, NoiseBound, certified_delta
+from adaproof.planning.methods.noise import Free, NoiseBound, certified_delta, rough_mu
 from adaproof.planning.optimize import gaussian_delta, nelder_mead, normal_cut
 from adaproof.planning.spec import QuerySpec
 
@@ -30,7 +30,7 @@ class _Jung(NoiseBound):
         return unpack(nelder_mead(lambda point: math.log(unpack(point)[0]), [0, 0, 0]))
 
     def optimize_for_noise(self, n: int, k: int, sigma: float) -> Free:
-        mu = min(math.sqrt(k) / (n * sigma), 10)
+        mu = rough_mu(n, k, sigma)
 
         def unpack(point: Sequence[float]) -> tuple[float, Free]:
             cut, ratio = self._cut_and_ratio(min(mu + sigma, 1), k, point)

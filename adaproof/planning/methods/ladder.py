@@ -9,7 +9,7 @@ from scipy.special import betaln
 
 from adaproof.bounds.oracles import ladder
 from adaproof.planning.candidate import Candidate, TunedOracle
-from adaproof.planning.optimize import argmin
+from adaproof.planning.optimize import argmin, best_whole
 from adaproof.planning.spec import QuerySpec
 
 
@@ -27,7 +27,7 @@ def _tuned(spec: QuerySpec, alpha: Fraction, k: int) -> TunedOracle:
 
     fewest = math.floor(1 / width) + 1
     best = fewest * math.exp(argmin(lambda x: rows(fewest * math.exp(x)), 1e-6, 12))
-    levels = min(math.floor(best), math.ceil(best), key=rows)
+    levels = best_whole(rows, best)
 
     def holds(n: int) -> bool:
         accuracy = ladder(n=n, k=k, levels=levels).accuracy

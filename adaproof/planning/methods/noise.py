@@ -1,5 +1,6 @@
 """What the bounds for Gaussian noise, plain or truncated, have in common."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -74,14 +75,14 @@ class NoiseBound(ABC):
     def _tuned(
         self, rows: float, alpha: Fraction, k: int, sigma: Fraction, free: Free
     ) -> TunedOracle:
-        def settings(n: int) -> Parameters:
+        def parameters(n: int) -> Parameters:
             others = self.other_parameters(n, k, sigma / self.spec.delta_n, free)
-            return {"sigma": float_above(sigma), **others, "proof": free}
+            return {"rows": n, "sigma": float_above(sigma), **others, "proof": free}
 
         return TunedOracle(
             rows,
             lambda n: self._certified(self.error, n, k, sigma, free) <= alpha,
-            lambda n: {"rows": n, **settings(n)},
+            parameters,
             margin=lambda n, gamma: self._certified(self.margin, n, k, sigma, free, gamma),
         )
 
@@ -110,6 +111,11 @@ class QuickNoiseBound(NoiseBound):
 
     def tune(self, alpha: Fraction, k: int) -> TunedOracle:
         return in_round_rows(super().tune(alpha, k))
+
+
+def rough_mu(n: float, k: int, sigma: float, limit: float = 10) -> float:
+    """The Gaussian oracle's privacy in floats, cut off at a `limit` that keeps searches finite."""
+    return min(math.sqrt(k) / (n * sigma), limit)
 
 
 def _certified_mu(n: int, k: int, sigma: Fraction) -> Enclosure:

@@ -8,17 +8,11 @@ from scipy.optimize import brentq
 
 from adaproof.bounds.theorems.planning.steinke import WINDOW, steinke
 from adaproof.planning.candidate import Candidate
-from adaproof.planning.methods.noise import Free, QuickNoiseBound
-from adaproof.planning.optimize import (
-    coordinate_descent,
-    gaussian_delta,
-    largest_cut,
-    normal_cut,
-)
+from adaproof.planning.methods.noise import Free, QuickNoiseBound, rough_mu
+from adaproof.planning.optimize import coordinate_descent, gaussian_delta, largest_cut, normal_cut
 from adaproof.planning.spec import QuerySpec
 
 _WINDOW = float(WINDOW)
-_MAX_MU = 10
 
 
 def candidates(spec: QuerySpec) -> Iterator[Candidate]:
@@ -56,7 +50,7 @@ class _Steinke(QuickNoiseBound):
 
     def _error(self, n: float, k: int, sigma: float, point: Sequence[float]) -> tuple[float, Free]:
         beta, root = float(self.spec.beta), math.sqrt(n)
-        mu = min(math.sqrt(k) / (n * sigma), _MAX_MU)
+        mu = rough_mu(n, k, sigma)
         ratio, reach = normal_cut(beta / 4), mu * root
         luck = max(normal_cut(beta), 1) + (0.5 + reach / (2 * ratio)) * math.exp(point[0])
         # Each share is near how much the error grows when that share shrinks by a factor of e.
