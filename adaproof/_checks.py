@@ -10,6 +10,7 @@ from adaproof._text import format_number
 Number: TypeAlias = int | float | str | Fraction
 
 MIN_FAILURE = Fraction(1, 10**30)  # the least 1 - confidence
+MIN_SHARE = Fraction(1, 10**9)  # the least share of the rows that a plan can be about
 _MAX_SCALE = 10**30
 # Fraction("1e999999999") would spend minutes writing out the power of ten.
 _MAX_CHARACTERS = 400

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from fractions import Fraction
 from inspect import signature
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from adaproof import plan, reference
 from adaproof.catalogue import KINDS, METHODS, OPTIONS, ORACLES, read_kind
 from adaproof.planning.methods import candidates_for
-from adaproof.planning.spec import read_failure, read_spec
+from adaproof.planning.spec import QuerySpec
 from tests.catalogue_tables import PAGES, REGION, refreshed
 
 
@@ -42,10 +43,10 @@ def test_plan_takes_every_option_of_every_kind():
     assert set(OPTIONS) <= set(signature(plan).parameters)
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", [name for name in KINDS if name != "gate"])
 def test_each_method_offers_the_oracles_that_it_lists(name):
     needed = {"sensitive": {"delta_n": 2}, "minimization": {"candidates": 100}}.get(name, {})
-    spec = read_spec(name, read_failure(None, mean_error=False), None, None, **needed)
+    spec = QuerySpec(read_kind(name, **needed), Fraction(1, 20))
     offered = {(each.method, each.oracle) for each in candidates_for(spec)}
     assert all(oracle in METHODS[method].oracles for method, oracle in offered)
     applying = {each.name for each in METHODS.values() if each.applies(spec.kind, False)}

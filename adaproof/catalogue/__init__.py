@@ -11,12 +11,15 @@ from adaproof.catalogue.kinds import (
     NUMERIC,
     OPTIONS,
     Auc,
+    Gate,
     Kind,
     Mean,
     Query,
+    given_arguments,
+    kind_of,
     read_kind,
 )
-from adaproof.catalogue.methods import METHODS, OWN_METHODS, RESUMABLE_METHODS, find_method
+from adaproof.catalogue.methods import METHODS, OWN_METHODS, RESUMABLE_METHODS
 from adaproof.catalogue.oracles import (
     ORACLES,
     OWN_THEOREM,

@@ -1,6 +1,6 @@
 """The kinds of query that a plan can cover, and the options that describe them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -112,6 +112,10 @@ class Options:
     radius: Fraction | None = _option("The radius of its ball.  [default: 1]")
     strong_convexity: Fraction | None = _option("Its strong convexity.")
     universe: int | None = _count("How many different rows are possible.", least=2, most=10**300)
+    passes: int | None = _option(  # not a `_count`, whose flag would refuse 0
+        "Gate: the most passes before the last try.", partial(read_count, least=0)
+    )
+    gain: Fraction | None = _option("Gate: the gain in accuracy to show.")
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Options)}
@@ -130,6 +134,11 @@ class Kind(Options):
 
     noun: ClassVar[str] = "adaptive query"
     truth: ClassVar[str] = "its population value"
+    sign: ClassVar[str] = "±"  # of a tolerance
+    guarantee: ClassVar[str] = "every answer is within {tolerance} of {truth}"
+    error: ClassVar[str] = "distance from an answer to {truth}"
+    action: ClassVar[str] = "{}"  # what is done for each query, around the oracle's own action
+    protected: ClassVar[str] = "{}"  # the private rows, around the units that answer
     unit: ClassVar[str] = "row"  # what the theorems count as one row
     size_label: ClassVar[str] = "rows"
     population: ClassVar[str] = "one population"
@@ -204,21 +213,7 @@ class Kind(Options):
         return self.describe_size(n)
 
     def describe_tolerance(self, alpha: Fraction, digits: int = 4) -> str:
-        return f"±{format_number(alpha, digits)}"
-
-    def describe_guarantee(self, tolerance: str) -> str:
-        return f"every answer is within {tolerance} of {self.truth}"
-
-    def describe_error(self) -> str:
-        return f"distance from an answer to {self.truth}"
-
-    def describe_oracle(self, action: str) -> str:
-        """What is done for each query, given the oracle's own `action`."""
-        return action
-
-    def describe_privacy(self, n: int) -> str:
-        """Which rows are protected by a private oracle on `n` units."""
-        return f"the {pluralize(n, self.unit)} drawn to answer"
+        return self.sign + format_number(alpha, digits)
 
     def assumption(self, rows: int) -> str:
         """What each query must be, if it is evaluated on `rows` rows."""
@@ -283,6 +278,12 @@ class Auc(Kind):
         "an AUC is a mean over independent units, which are the theorem's rows "
         "(proofs_notes/auc.md)"
     )
+    action = (
+        "deals the rows at random into units (one row of the rarer class, with an equal share of "
+        "the other), takes the AUC to be the mean share of correctly ordered pairs within a unit, "
+        "and {}"
+    )
+    protected = "the rows of {}, given the labels"
 
     def checked(self, rows: int | None) -> Self:
         if (self.positives is None) != (self.negatives is None):
@@ -315,16 +316,6 @@ class Auc(Kind):
             return self.describe_size(n)
         positives = pluralize(self.positives, "positive")
         return f"{positives} and {pluralize(self.negatives, 'negative')}"
-
-    def describe_oracle(self, action: str) -> str:
-        return (
-            "deals the rows at random into units (one row of the rarer class, with an equal share "
-            "of the other), takes the AUC to be the mean share of correctly ordered pairs within a "
-            f"unit, and {action}"
-        )
-
-    def describe_privacy(self, n: int) -> str:
-        return f"the rows of {super().describe_privacy(n)}, given the labels"
 
     def assumption(self, rows: int) -> str:
         return "Each query is the AUC of a score that treats each row alone."
@@ -378,6 +369,9 @@ class Minimization(Sensitive):
     options = ("delta_n", "sensitivity", "candidates", *_CONVEX_OPTIONS)
     question = "The best of several models, or a convex model's fit"
     usage = "a `FiniteMinimizationQuery` or `ModelSelection`; a `ConvexQuery`"
+    sign = ""  # an excess loss has one side only
+    guarantee = "every answer's population loss is within {tolerance} of the best"
+    error = "excess population loss of any answer"
 
     @property
     def query(self) -> Query:
@@ -405,15 +399,6 @@ class Minimization(Sensitive):
             )
         return replace(self, lipschitz=lipschitz, radius=radius, delta_n=2 * lipschitz * radius)
 
-    def describe_tolerance(self, alpha: Fraction, digits: int = 4) -> str:
-        return format_number(alpha, digits)  # an excess loss has one side only
-
-    def describe_guarantee(self, tolerance: str) -> str:
-        return f"every answer's population loss is within {tolerance} of the best"
-
-    def describe_error(self) -> str:
-        return "excess population loss of any answer"
-
     def assumption(self, rows: int) -> str:
         if self.dimension is None:
             limit = f"has at most {self.candidates:,} candidates"
@@ -427,9 +412,39 @@ class Minimization(Sensitive):
         )
 
 
+class Gate(Kind):
+    """A query is a try at a holdout's gate. No method covers it: `planning/gate.py` plans it."""
+
+    name = "gate"
+    options = ("passes", "gain", "disagreement")
+    question = "Does a new model beat its baseline, yes or no?"
+    usage = "no oracle: use a holdout's `gate`"
+
+
 KINDS: dict[str, type[Kind]] = {
-    kind.name: kind for kind in (Mean, Difference, Best, Auc, Sensitive, Minimization)
+    kind.name: kind for kind in (Mean, Difference, Best, Auc, Sensitive, Minimization, Gate)
 }
+
+
+def kind_of(arguments: Mapping[str, Any]) -> type[Kind]:
+    """The `kind` that `plan`'s arguments name, or else the first that takes most of their options.
+
+    >>> kind_of({"disagreement": 0.05}).name, kind_of({"disagreement": 0.05, "passes": 0}).name
+    ('difference', 'gate')
+    """
+    if (name := arguments.get("kind")) is not None:
+        return KINDS[read_choice(name, "kind", KINDS)]
+    given = given_arguments(arguments).keys()
+    if given & {"passes", "gain"}:  # even beside options of another kind, which a gate then refuses
+        return Gate
+    return max(KINDS.values(), key=lambda kind: len(given & kind.options))
+
+
+def given_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are neither None nor a flag that is off."""
+    return {
+        key: value for key, value in arguments.items() if value is not None and value is not False
+    }
 
 
 def read_kind(name: str | None = None, rows: int | None = None, **typed: Any) -> Kind:
@@ -440,11 +455,8 @@ def read_kind(name: str | None = None, rows: int | None = None, **typed: Any) ->
     ('difference', Fraction(2, 1))
     """
     read = {key: OPTIONS[key].read(value, key) for key, value in typed.items() if value is not None}
-    given = {key: value for key, value in read.items() if value is not False}
-    if name is None:
-        kind = max(KINDS.values(), key=lambda kind: len(given.keys() & kind.options))
-    else:
-        kind = KINDS[read_choice(name, "kind", KINDS)]
+    given = given_arguments(read)
+    kind = kind_of({"kind": name, **given})
     for key in given:
         if key not in kind.options:
             others = ", ".join(other.name for other in KINDS.values() if key in other.options)

@@ -189,13 +189,3 @@ _ENTRIES = (
 METHODS: dict[str, Method] = {method.name: method for method in _ENTRIES}
 RESUMABLE_METHODS = tuple(method.name for method in _ENTRIES if method.resumable)
 OWN_METHODS = tuple(method.name for method in _ENTRIES if not method.published)
-
-# The method of a plan whose tolerance holds whatever the data.
-_TRIVIAL = Method(
-    name="trivial", source="their range alone", scope="", covers=frozenset(), oracles=(), notes=()
-)
-
-
-def find_method(name: str) -> Method:
-    """The method that a plan names."""
-    return _TRIVIAL if name == _TRIVIAL.name else METHODS[name]

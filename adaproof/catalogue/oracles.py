@@ -34,27 +34,13 @@ class OracleDescription:
 
 @dataclass(frozen=True)
 class Sizing:
-    """How the planner sizes a private oracle, through its function in `adaproof.bounds.oracles`.
+    """How the planner sizes a private oracle, through its function in `bounds.oracles`."""
 
-    Attributes
-    ----------
-    accountings
-        The measures of privacy to try: pure, zero-concentrated or Gaussian.
-    power
-        The rows grow as 1 / (sample error)^power.
-    linear
-        The sample error is exactly a constant over the rows, so they need no search.
-    on_request
-        It seldom wins, so it competes only when `oracle=` names it.
-    slow
-        It is solved only if one trial shows that it could win.
-    """
-
-    accountings: tuple[Accounting, ...]
-    power: float = 1
-    linear: bool = False
-    on_request: bool = False
-    slow: bool = False
+    accountings: tuple[Accounting, ...]  # the measures of privacy to try
+    power: float = 1  # the rows grow as 1 / (sample error)^power
+    linear: bool = False  # the sample error is a constant over the rows, so they need no search
+    on_request: bool = False  # it seldom wins, so it competes only when `oracle=` names it
+    slow: bool = False  # it is solved only if one trial shows that it could win
 
 
 @dataclass(frozen=True)
@@ -119,6 +105,11 @@ class OracleType(OracleDescription):
             and all(getattr(kind, name) for name in self.requires)
             and (kind.universe or 0) <= self.max_universe
         )
+
+    @property
+    def on_request(self) -> bool:
+        """Whether it competes only when `oracle=` names it."""
+        return self.sizing is not None and self.sizing.on_request
 
     @property
     def scope(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from adaproof._plots import save_plot
-from adaproof.catalogue import KINDS, METHODS, OPTIONS
+from adaproof.catalogue import KINDS, METHODS, OPTIONS, Gate, given_arguments, kind_of
 from adaproof.cli.options import (
     COUNT,
     NUMBER,
@@ -20,6 +20,7 @@ from adaproof.cli.options import (
 )
 from adaproof.cli.output import show
 from adaproof.errors import NoGuaranteeError
+from adaproof.planning.arguments import is_list
 
 _COUNTS, _NUMBERS = ListOf(COUNT), ListOf(NUMBER)
 _TEXTS = {"full": "report", "methods": "methods", "bibtex": "bibtex"}  # the `Study` method of each
@@ -52,13 +53,11 @@ def _kind_option(name: str) -> Decorator:
 @click.option("--rounds", type=_COUNTS, help="The queries come in at most this many batches.")
 @click.option(
     "--kind",
-    type=click.Choice([*KINDS, "gate"], case_sensitive=False),
+    type=click.Choice(list(KINDS), case_sensitive=False),
     help="What a query asks: a mean, a paired difference, the best score so far, an AUC, any "
     "low-sensitivity number, a minimizer, or a holdout's gate.  [default: what the options imply]",
 )
 @option_group(*map(_kind_option, OPTIONS))
-@click.option("--passes", type=_NUMBERS, help="Gate: the most passes before the last try.")
-@click.option("--gain", type=_NUMBERS, help="Gate: the gain in accuracy to show.")
 @click.option("--noise", type=_NUMBERS, help="A sigma already chosen; solves for the tolerance.")
 @click.option(
     "--method",
@@ -102,15 +101,12 @@ def command(certificate: Path | None, plot: Path | None, **question: Any) -> Non
     adaproof plan --positives 3000 --negatives 7000 --queries 20
     adaproof plan --kind gate --queries 100 --passes 5 --gain 0.02 --disagreement 0.05
     """
-    from adaproof.planning.arguments import is_list
-    from adaproof.planning.gate import asks_for_gate
-
     forms = [name for name in _FORMS if question.pop(name)]
     if len(forms) > 1:
         raise click.UsageError("give only one of --full, --methods, --bibtex, --csv and --json")
     form = forms[0] if forms else None
     is_table = form == "csv" or any(is_list(name, value) for name, value in question.items())
-    if asks_for_gate(question) and (certificate or (plot and not is_table)):
+    if kind_of(question) is Gate and (certificate or (plot and not is_table)):
         raise click.UsageError(
             "a gate's plan has no --certificate, and --plot needs lists of values"
         )
@@ -128,7 +124,7 @@ def command(certificate: Path | None, plot: Path | None, **question: Any) -> Non
 def _print_plan(
     question: dict[str, Any], form: str | None, plot: Path | None, certificate: Path | None
 ) -> None:
-    from adaproof.planning.planner import plan
+    from adaproof.planning.planner import plan  # --help needs no SymPy
 
     study = plan(**question)
     if certificate is not None:
@@ -147,7 +143,7 @@ def _print_plan(
 def _print_table(question: dict[str, Any], form: str | None, plot: Path | None) -> None:
     from adaproof.planning.table import plan_table
 
-    table = plan_table(**{name: value for name, value in question.items() if value is not False})
+    table = plan_table(**given_arguments(question))
     feasible = any(scenario.study for scenario in table.scenarios)
     if plot is not None and feasible:
         save_plot(table.plot(), plot)

@@ -3,20 +3,18 @@
 from dataclasses import replace
 
 from adaproof._text import format_number, pluralize
-from adaproof.planning.methods import candidates_for
-from adaproof.planning.selection import Selection
-from adaproof.planning.solve import Comparison, Problem, Solution
+from adaproof.planning.problem import ANY_CANDIDATE, Problem
+from adaproof.planning.solve import best_plan
 
 _FEW_ROUNDS = 3
-_ANYTHING = Selection(None, (), private=False, published_only=False)
 
 
-def no_guarantee(problem: Problem, selection: Selection) -> str:
+def no_guarantee(problem: Problem) -> str:
+    """Why no method solves `problem`, and what would help."""
     spec = problem.spec
-    subject = "no method" if selection == _ANYTHING else "no allowed method"
+    subject = "no method" if problem.selection == ANY_CANDIDATE else "no allowed method"
     if problem.rows is None:
-        target_name = "tolerance" if spec.power is None else "effect"
-        return f"{subject} reaches this {target_name} with any number of rows: try a wider one"
+        return f"{subject} reaches this {spec.target_name} with any number of rows: try a wider one"
     rows = spec.describe_size(problem.rows)
     if spec.power is not None:
         asked = spec.describe_target(problem.alpha or spec.trivial_tolerance)
@@ -31,37 +29,31 @@ def no_guarantee(problem: Problem, selection: Selection) -> str:
         )
     else:
         cause = f"answers even one query within {spec.describe_target(problem.alpha)} on {rows}"
-    return f"{subject} {cause}. {what_to_change(problem, selection)}"
+    return f"{subject} {cause}. {what_to_change(problem)}"
 
 
-def what_to_change(problem: Problem, selection: Selection) -> str:
+def what_to_change(problem: Problem) -> str:
+    """A sentence of advice, for a problem whose rows are given."""
     spec = replace(problem.spec, noise=None)
-    n, k = problem.rows, problem.k or 1
-    alpha = problem.alpha or spec.delta_n / 10
-    ways = []
-    if selection != _ANYTHING and (free := _best(replace(problem, spec=spec), _ANYTHING)):
-        gain = (
-            spec.describe_target(free.alpha)
-            if problem.alpha is None
-            else pluralize(free.k, "query")
-        )
-        ways.append(f"let the planner choose ({free.candidate.method} gives {gain})")
-    if not spec.whole_sample and (more := _best(Problem(spec, None, alpha, k), selection)):
-        ways.append(f"collect {spec.describe_size(more.rows)} for {spec.describe_target(alpha)}")
+    problem = replace(problem, spec=spec)
+    k, alpha = problem.k or 1, problem.alpha or spec.delta_n / 10
+    target, ways = spec.describe_target(alpha), []
+    if problem.selection != ANY_CANDIDATE and (
+        free := best_plan(replace(problem, selection=ANY_CANDIDATE))
+    ):
+        ways.append(f"let the planner choose ({free.method} gives {free.answer})")
+    if not spec.whole_sample and (more := best_plan(replace(problem, rows=None, alpha=alpha, k=k))):
+        ways.append(f"collect {more.answer} for {target}")
     if problem.alpha is not None:
-        if wider := _best(Problem(spec, n, None, 1), selection):
-            ways.append(f"accept {spec.describe_target(wider.alpha)} for one query")
-    elif fewer := _best(Problem(spec, n, alpha, None), selection):
-        ways.append(f"ask only {pluralize(fewer.k, 'query')} for {spec.describe_target(alpha)}")
+        if wider := best_plan(replace(problem, alpha=None, k=1)):
+            ways.append(f"accept {wider.answer} for one query")
+    elif fewer := best_plan(replace(problem, alpha=alpha, k=None)):
+        ways.append(f"ask only {fewer.answer} for {target}")
     if problem.alpha is None and (spec.rounds or k) > _FEW_ROUNDS:
-        batched = _best(Problem(replace(spec, rounds=_FEW_ROUNDS), n, None, k), selection)
-        if batched and batched.candidate.method == "splitting":
-            ways.append(f"ask in {_FEW_ROUNDS} rounds for {spec.describe_target(batched.alpha)}")
+        batched = best_plan(replace(problem, spec=replace(spec, rounds=_FEW_ROUNDS)))
+        if batched and batched.method == "splitting":
+            ways.append(f"ask in {_FEW_ROUNDS} rounds for {batched.answer}")
     if not ways:
         sensitivity = format_number(spec.delta_n, 3)
         return f"Collect more rows, or ask queries less sensitive than {sensitivity}/rows."
     return f"You could {', or '.join(ways)}."
-
-
-def _best(problem: Problem, selection: Selection) -> Solution | None:
-    return Comparison(problem).best(selection.chosen(candidates_for(problem.spec)))

@@ -1,13 +1,15 @@
-"""The arguments of `plan` as given: which are lists, and the command that asks them."""
+"""The arguments of `plan` as given: their defaults, which are lists, and their command."""
 
 import shlex
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from importlib.metadata import version
 from typing import Any
 
 from adaproof._checks import exact, is_flag
 from adaproof._text import format_number
 
+DEFAULT_CONFIDENCE, DEFAULT_POWER = Fraction("0.95"), Fraction("0.8")
 NAMES = ("kind", "method", "oracle")  # the arguments that are neither numbers nor flags
 SEQUENCES = ("bounds", "oracle")  # a single plan takes several values for these
 
@@ -39,6 +41,14 @@ def command_line(arguments: Mapping[str, Any]) -> str:
             numbers = value if name == "bounds" else [value]
             words += [flag, *(exact_text(exact(number, name)) for number in numbers)]
     return shlex.join(words)
+
+
+def provenance(command: str) -> str:
+    """The sentence that lets a reader compute the figures again."""
+    return (
+        f"The figures come from adaproof {version('adaproof')}, and the command `{command}` "
+        "reproduces them."
+    )
 
 
 def exact_text(number: Fraction) -> str:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from adaproof.bounds.bisection import least_count
 from adaproof.bounds.theorem import ConditionError
-from adaproof.catalogue import OWN_METHODS, find_oracle
+from adaproof.catalogue import METHODS, OWN_METHODS, find_oracle
 
 Parameters: TypeAlias = dict[str, Any]
 
@@ -55,32 +55,20 @@ INFEASIBLE = TunedOracle(UNREACHABLE, lambda n: False, lambda n: {})
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """A method and an oracle, by their names in the catalogue, and how to tune them.
-
-    Attributes
-    ----------
-    tune
-        Takes the tolerance and the number of queries.
-    bound, source
-        A label and a citation for this form of the theorem, if the method has several.
-    uses_spread
-        It relies on the user's promise of low variance.
-    on_request, slow
-        It competes only if its oracle is named; it is solved only if one trial shows it could win.
-    formal
-        The derivation, if any, whose Rocq theorem is about this very oracle.
-    """
+class Basis:
+    """What a guarantee rests on: a method and an oracle, by their names in the catalogue."""
 
     method: str
     oracle: str
-    tune: Tuner
-    bound: str = ""
-    source: str = ""
-    uses_spread: bool = False
-    on_request: bool = False
-    slow: bool = False
-    formal: str = ""
+    _: KW_ONLY
+    form: str = ""  # how a sentence cites it, if the method has several forms
+    label: str = ""  # that form's name in the report's table
+    uses_spread: bool = False  # it relies on the user's promise of low variance
+    formal: str = ""  # the derivation, if any, whose Rocq theorem is about this very oracle
+
+    @property
+    def source(self) -> str:
+        return self.form or METHODS[self.method].source
 
     @property
     def private(self) -> bool:
@@ -89,6 +77,17 @@ class Candidate:
     @property
     def published(self) -> bool:
         return self.method not in OWN_METHODS
+
+
+@dataclass(frozen=True)
+class Candidate(Basis):
+    """A basis, and how to `tune` its oracle for a tolerance and a number of queries.
+
+    A `slow` one is solved only if one trial shows that it could win.
+    """
+
+    tune: Tuner
+    slow: bool = False
 
     def estimate(self, alpha: Fraction, k: int) -> float:
         return self.tune(alpha, k).estimate

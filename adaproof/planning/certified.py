@@ -1,62 +1,47 @@
 """Everything that a study knows about itself, as plain data that can be pickled."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from typing import Any
 
-from adaproof._text import pluralize
+from adaproof._text import float_above, float_below, pluralize
 from adaproof.bounds.reading import Read
-from adaproof.catalogue import Auc, find_method
-from adaproof.planning.attack_floor import Floor, attack_floor
-from adaproof.planning.candidate import Parameters
-from adaproof.planning.methods.low_variance import promises
-from adaproof.planning.selection import Selection
-from adaproof.planning.solve import Problem, Solution
+from adaproof.catalogue import Auc
+from adaproof.planning.candidate import Basis, Parameters
+from adaproof.planning.problem import Problem
 from adaproof.planning.spec import QuerySpec
 
 
 @dataclass(frozen=True)
-class CertifiedPlan:
-    """`n` counts rows, or units for AUC. `infeasible` names the methods that certify nothing.
+class CertifiedPlan(Basis):
+    """A basis whose theorem holds for k queries within `alpha` on n rows, or n units.
 
-    `read` holds the results that the guarantee rests on, and `formal` is that of its `Candidate`.
-    A plan with a power detects `effect`, by a test whose threshold is the tolerance `alpha`.
+    `target` is the problem's `alpha`, as given or as solved for. In a plan with a power it is the
+    effect, and `alpha` is the threshold of the test. In any other the two are equal.
     """
 
     problem: Problem
-    selection: Selection
     n: int
     alpha: Fraction
     k: int
-    method: str
-    bound: str
-    source: str
-    private: bool
-    published: bool
-    uses_spread: bool
+    target: Fraction
     parameters: Parameters = field(hash=False)
-    read: tuple[Read, ...]
-    formal: str
-    effect: Fraction | None = None
-    alternatives: tuple["CertifiedPlan", ...] = ()
+    read: tuple[Read, ...]  # the results that the guarantee rests on
+    alternatives: tuple["CertifiedPlan", ...] = ()  # the best of every other method
     best_private: "CertifiedPlan | None" = None
-    infeasible: tuple[str, ...] = ()
+    infeasible: tuple[str, ...] = ()  # the methods that certify nothing
 
     @property
     def spec(self) -> QuerySpec:
         return self.problem.spec
 
     @property
+    def unknown(self) -> str:
+        return self.problem.unknown
+
+    @property
     def rows(self) -> int:
         return (self.spec.subgroups or self.spec.kind).total_rows(self.n)
-
-    @property
-    def unknown(self) -> str:
-        """The name of what the plan solved for."""
-        return "effect" if self.effect and self.problem.alpha is None else self.problem.unknown
-
-    @property
-    def target(self) -> Fraction:
-        return self.effect or self.alpha
 
     @property
     def best_published(self) -> "CertifiedPlan | None":
@@ -66,61 +51,62 @@ class CertifiedPlan:
     @property
     def answer(self) -> str:
         """What the plan solved for, in words."""
-        if self.problem.unknown == "rows":
+        if self.unknown == "rows":
             return self.spec.describe_size(self.n)
-        if self.problem.unknown == "queries":
+        if self.unknown == "queries":
             return pluralize(self.k, "query")
         return self.spec.describe_target(self.target)
-
-    @property
-    def floor(self) -> Floor | None:
-        """The rows below which a known attack, which keeps the user's promise, breaks noise."""
-        spec, truncated = self.spec, self.parameters["oracle"] == "truncated-gaussian"
-        if not spec.kind.has_floor or spec.rounds or spec.mean_error:
-            return None
-        sizes = float(self.alpha / spec.delta_n), self.k, float(spec.beta)
-        match promises(spec):
-            case []:
-                return attack_floor(*sizes, truncated=truncated)
-            case [promise] if truncated:
-                return promise.floor(*sizes)
-        return None
 
     @property
     def rank(self) -> tuple[int, Fraction, int]:
         """Less is better."""
         return self.n, self.target, -self.k
 
+    def summary(self) -> dict[str, Any]:
+        """The public attributes of its `Study`, with each number rounded to the safe side."""
+        spec = self.spec
+        return {
+            "rows": self.rows,
+            "tolerance": float_above(self.alpha),
+            "queries": self.k,
+            "confidence": None if spec.mean_error else float_below(1 - spec.beta),
+            "method": self.method,
+            "private": self.private,
+            "published": self.published,
+            "effect": None if spec.power is None else float_above(self.target),
+            "power": None if spec.power is None else float_below(spec.power),
+            "subgroup_rows": None if spec.subgroups is None else self.n,
+        }
 
-def certified_plan(solution: Solution, problem: Problem, selection: Selection) -> CertifiedPlan:
-    candidate = solution.candidate
-    parameters = {"oracle": candidate.oracle, "queries": solution.k, **solution.parameters}
-    target = problem.alpha or solution.alpha
+
+def certified_plan(
+    basis: Basis,
+    problem: Problem,
+    n: int,
+    alpha: Fraction,
+    k: int,
+    settings: Parameters,
+    read: frozenset[Read] = frozenset(),
+) -> CertifiedPlan:
+    """The plan for an oracle with these `settings`, certified by the results that it `read`."""
+    spec = problem.spec
+    parameters = {"oracle": basis.oracle, "queries": k, **settings}
+    target = problem.alpha or alpha
     tolerance = parameters.pop("tolerance", target)  # see planning/power.py
-    if not problem.spec.statistical:
-        sizes = (parameters.get(name) for name in ("block_rows", "n", "rows"))
-        parameters["query_rows"] = next(filter(None, sizes))
-    read = solution.read
-    if candidate.uses_spread and not candidate.formal:  # a formal theorem reads the promise itself
-        read |= problem.spec.spread_read
-    if read and isinstance(problem.spec.kind, Auc):
+    if not spec.statistical:
+        counts = (parameters.get(name) for name in ("block_rows", "n", "rows"))
+        parameters["query_rows"] = next(filter(None, counts))
+    if read and isinstance(spec.kind, Auc):
         read |= {("auc", "units")}
-    if read and problem.spec.subgroups is not None:
+    if read and spec.subgroups is not None:
         read |= {("subgroups", "units")}
     return CertifiedPlan(
-        problem,
-        selection,
-        n=solution.rows,
+        **{each.name: getattr(basis, each.name) for each in fields(Basis)},
+        problem=problem,
+        n=n,
         alpha=tolerance,
-        k=solution.k,
-        method=candidate.method,
-        bound=candidate.bound,
-        source=candidate.source or find_method(candidate.method).source,
-        private=candidate.private,
-        published=candidate.published,
-        uses_spread=candidate.uses_spread,
+        k=k,
+        target=target,
         parameters=parameters,
         read=tuple(sorted(read)),
-        formal=candidate.formal,
-        effect=None if problem.spec.power is None else target,
     )

@@ -3,30 +3,35 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import ROUND_FLOOR, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from adaproof._checks import Number, read_confidence, read_count, read_number
+from adaproof._checks import MIN_SHARE, read_confidence, read_count, read_number
 from adaproof._text import (
     SCREEN_WIDTH,
     float_below,
     format_confidence,
     format_number,
     labelled,
+    level_below,
     pluralize,
+    round_level,
     wrap,
 )
 from adaproof.bounds.bisection import least_count
+from adaproof.catalogue import Gate, given_arguments, read_kind
 from adaproof.catalogue.references import software
 from adaproof.errors import NoGuaranteeError
 from adaproof.intervals.binomial import Level, log_of
-from adaproof.intervals.sign_test import MIN_SHARE, SignTest, smallest_gain
-from adaproof.planning.arguments import command_line
-from adaproof.planning.statements import provenance
+from adaproof.intervals.sign_test import SignTest, smallest_gain
+from adaproof.planning.arguments import DEFAULT_CONFIDENCE, DEFAULT_POWER, command_line, provenance
+from adaproof.planning.report import with_methods
 from adaproof.reference.oracles.gate import Wallet
 
 MAX_ROWS, MAX_TRIES = 10**8, 10**5
+_TAKEN = ("queries", "passes", "disagreement", "rows", "gain", "power", "confidence")
 
 
 @dataclass(frozen=True)
@@ -66,9 +71,13 @@ class GatePlan:
 
     def as_dict(self) -> dict[str, Any]:
         """The fields, for JSON. A level too small for a float is given as text."""
-        level = float(self.level) if self.level > Decimal("1e-300") else f"{self.level:e}"
-        confidence = float_below(self.confidence)
-        return {"kind": "gate", **vars(self), "level": level, "confidence": confidence}
+        level = level_below(self.level)
+        return {
+            "kind": Gate.name,
+            **vars(self),
+            "level": f"{level:e}" if isinstance(level, Decimal) else level,
+            "confidence": float_below(self.confidence),
+        }
 
     def as_row(self) -> dict[str, Any]:
         """The plan's row in a table."""
@@ -103,8 +112,7 @@ class GatePlan:
 
     def report(self) -> str:
         """The report, and the methods paragraph."""
-        paragraphs = [wrap(text, "  ", width=SCREEN_WIDTH) for text in self.methods().split("\n\n")]
-        return f"{self}\n\nFor a methods section\n" + "\n\n".join(paragraphs)
+        return with_methods(str(self), self.methods())
 
     @property
     def _tries(self) -> str:
@@ -120,7 +128,7 @@ class GatePlan:
         facts = {
             "Guarantee": f"With probability {format_confidence(self.confidence)}, no model that is "
             "no better than its baseline ever passes, however many are tried.",
-            "Level": f"{Context(3, ROUND_FLOOR).normalize(self.level):g} at the lowest, for the "
+            "Level": f"{round_level(self.level, 3):g} at the lowest, for the "
             "sign test with the default stakes.",
             "Assumes": "Independent rows. The power, but not the guarantee, also assumes two "
             "models that were not steered by the gate's answers, of which just one is right on "
@@ -144,80 +152,62 @@ def _percent(share: float) -> str:
     return format_number(100 * Fraction(str(share)))
 
 
-def asks_for_gate(arguments: Mapping[str, Any]) -> bool:
-    """Whether these arguments of `plan` name the kind "gate", or imply it."""
-    own = [name for name in ("passes", "gain") if arguments.get(name) is not None]
-    if (kind := arguments.get("kind")) is None:
-        return bool(own)
-    is_gate = str(kind).strip().lower() == "gate"
-    if own and not is_gate:
-        raise ValueError(f"{own[0]} does not apply to the kind {kind!r}, only to: gate")
-    return is_gate
-
-
-def gate_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Those arguments of `plan` that `plan_gate` takes. No other may be given."""
-    taken = plan_gate.__kwdefaults__ or {}
-    for name, value in arguments.items():
-        if name != "kind" and name not in taken and value is not None and value is not False:
-            raise ValueError(f"{name} does not apply to a gate, which takes: {', '.join(taken)}")
-    return {name: arguments[name] for name in taken}
-
-
-def plan_gate(
-    *,
-    queries: Number | None = None,
-    passes: Number | None = None,
-    disagreement: Number | None = None,
-    rows: Number | None = None,
-    gain: Number | None = None,
-    power: Number | None = None,
-    confidence: Number | None = None,
-) -> GatePlan:
-    """Solve for whichever of `rows` and `gain` is left out. `plan` describes the arguments."""
-    arguments = dict(locals())
-    if queries is None or disagreement is None:
+def plan_gate(arguments: Mapping[str, Any]) -> GatePlan:
+    """`plan(**arguments)`, for a gate. It solves for whichever of `rows` and `gain` is left out."""
+    if extra := [name for name in given_arguments(arguments) if name not in ("kind", *_TAKEN)]:
+        raise ValueError(f"{extra[0]} does not apply to a gate, which takes: {', '.join(_TAKEN)}")
+    given = {name: arguments[name] for name in _TAKEN if arguments[name] is not None}
+    kind = read_kind(Gate.name, **{name: arguments[name] for name in Gate.options})
+    if "queries" not in given or kind.disagreement is None:
         raise ValueError(
             "a gate needs queries, the number of tries, and disagreement, the share of rows on "
             "which just one of two models is right, such as 0.05"
         )
-    if (rows is None) == (gain is None):
+    if ("rows" in given) == (kind.gain is not None):
         raise ValueError("give exactly one of rows and gain, and the plan solves for the other")
-    tries = read_count(queries, "queries", most=MAX_TRIES)
-    wins = tries - 1 if passes is None else read_count(passes, "passes", least=0)
-    wins = min(wins, tries - 1)  # no more can come before the last try
-    differing = float(read_number(disagreement, "disagreement", MIN_SHARE, 1))
-    chance = float(read_number("0.8" if power is None else power, "power", "0.5", "0.9999"))
-    beta = 1 - read_confidence("0.95" if confidence is None else confidence)
-    level = lowest_level(beta, tries, wins)
+    tries = read_count(given["queries"], "queries", most=MAX_TRIES)
+    passes = tries - 1 if kind.passes is None else min(kind.passes, tries - 1)
+    disagreement = float(read_number(kind.disagreement, "disagreement", MIN_SHARE, 1))
+    power = float(read_number(given.get("power", DEFAULT_POWER), "power", "0.5", "0.9999"))
+    beta = 1 - read_confidence(given.get("confidence", DEFAULT_CONFIDENCE))
+    level = lowest_level(beta, tries, passes)
+    rows_for = partial(rows_for_gain, disagreement=disagreement, power=power)
 
-    if rows is not None:
-        count = read_count(rows, "rows", most=MAX_ROWS)
-        shown = smallest_gain(count, level, differing, chance)
-        if shown is None:
-            needed = rows_for_gain(differing, level, differing, chance)
+    if kind.gain is None:
+        rows = read_count(given["rows"], "rows", most=MAX_ROWS)
+        if not (gain := smallest_gain(rows, level, disagreement, power)):
+            needed = rows_for(disagreement, level)
             raise NoGuaranteeError(
-                f"{pluralize(count, 'row')} can show no gain: even a model that wins every "
+                f"{pluralize(rows, 'row')} can show no gain: even a model that wins every "
                 f"disagreement needs {f'{needed:,}' if needed else 'over 100 million'}. "
                 "Add rows, or plan for fewer queries or passes"
             )
     else:
-        assert gain is not None
-        shown = float(read_number(gain, "gain, as a share such as 0.02 or 2%,", MIN_SHARE, 1))
-        if shown > differing:
+        gain = float(read_number(kind.gain, "gain, as a share such as 0.02 or 2%,", MIN_SHARE, 1))
+        if gain > disagreement:
             raise NoGuaranteeError(
-                f"gain must be at most the disagreement, {format_number(differing)}: a model "
+                f"gain must be at most the disagreement, {format_number(disagreement)}: a model "
                 "gains only on rows where the two differ"
             )
-        if not (count := rows_for_gain(shown, level, differing, chance) or 0):
+        if not (rows := rows_for(gain, level) or 0):
             raise NoGuaranteeError("that gain needs over 100 million rows; plan for a larger one")
 
     # By default the gate gets a quarter of a ledger's rows, and half of its chance of error.
-    quarter = rows_for_gain(shown, Fraction(level) / 2, differing, chance)
-    block = rows_for_gain(shown, beta / tries, differing, chance)
-    others = quarter and 4 * quarter, block and tries * block
-    asked = "rows" if rows is None else "gain", command_line({"kind": "gate", **arguments})
-    return GatePlan(count, shown, level, tries, wins, differing, chance, 1 - beta, *others, *asked)
+    quarter, block = rows_for(gain, Fraction(level) / 2), rows_for(gain, beta / tries)
+    return GatePlan(
+        rows,
+        gain,
+        level,
+        tries,
+        passes,
+        disagreement,
+        power,
+        confidence=1 - beta,
+        ledger_rows=quarter and 4 * quarter,
+        fresh_rows=block and tries * block,
+        solved_for="gain" if kind.gain is None else "rows",
+        command=command_line({"kind": Gate.name, **given}),
+    )
 
 
 def lowest_level(beta: Fraction, tries: int, passes: int) -> Decimal:
@@ -231,7 +221,7 @@ def lowest_level(beta: Fraction, tries: int, passes: int) -> Decimal:
     wallet = Wallet.holding(beta)
     for earlier in range(tries - 1):
         wallet = wallet.after(earlier < worst)
-    return Context(12, ROUND_FLOOR).normalize(wallet.level())
+    return round_level(wallet.level(), 12)
 
 
 def rows_for_gain(gain: float, level: Level, disagreement: float, power: float) -> int | None:

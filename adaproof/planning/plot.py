@@ -11,7 +11,8 @@ from adaproof._text import format_confidence, format_number, pluralize, wrap
 from adaproof.catalogue import MAX_QUERIES, METHODS, OWN_METHODS
 from adaproof.planning.certified import CertifiedPlan
 from adaproof.planning.methods import candidates_for
-from adaproof.planning.solve import Comparison, Problem
+from adaproof.planning.problem import Problem
+from adaproof.planning.solve import Comparison
 from adaproof.planning.spec import QuerySpec
 
 _POINTS = 13
@@ -45,14 +46,14 @@ def rows_against_queries(plan: CertifiedPlan) -> Any:
 
 
 def _curves(plan: CertifiedPlan, spec: QuerySpec) -> dict[str, list[tuple[float, float]]]:
-    candidates = plan.selection.compared(candidates_for(spec))
+    candidates = plan.problem.selection.compared(candidates_for(spec))
     max_k = min(max(1000 * plan.k, 10**4), MAX_QUERIES)
     curves: dict[str, list[tuple[float, float]]] = {}
     for k in sorted({plan.k, *map(round, np.geomspace(1, max_k, _POINTS).tolist())}):
-        comparison = Comparison(Problem(spec, None, min(plan.target, spec.trivial_tolerance), k))
+        comparison = Comparison(Problem(spec, None, plan.target, k))
         for method, best in comparison.best_by_method(candidates).items():
             if best:
-                curves.setdefault(method, []).append((float(k), _rows(spec, best.rows)))
+                curves.setdefault(method, []).append((float(k), _rows(spec, best.n)))
     return curves
 
 
@@ -65,11 +66,12 @@ def scenario_lines(
 ) -> Any:
     """`result` against the varied argument with the most values, with a line for the others'."""
     across = max(varied, key=lambda name: len({record[name] for record in records}))
+    others = [name for name in varied if name != across]
     drawn = [record for record in records if record["feasible"]]
     lines: dict[str, list[Mapping[str, Any]]] = {}
     for record in sorted(drawn, key=lambda record: record[across]):
-        others = (f"{_label(name)} {_label(record[name])}" for name in varied if name != across)
-        lines.setdefault(", ".join(others), []).append(record)
+        label = ", ".join(f"{cell_text(name)} {cell_text(record[name])}" for name in others)
+        lines.setdefault(label, []).append(record)
     if len(lines) > _MAX_LINES:
         raise ValueError(f"a plot has at most {_MAX_LINES} lines: shorten the lists")
 
@@ -91,7 +93,7 @@ def scenario_lines(
     figure.supxlabel("\n".join(remarks), size="small")
     axes.set_title(wrap(title, width=70), size="medium")
     axes.grid(alpha=0.3)
-    if len(varied) > 1:
+    if others:
         figure.legend(loc="outside right center", frameon=False, fontsize="small")
     return figure
 
@@ -99,7 +101,7 @@ def scenario_lines(
 def _label_axis(axis: Any, set_scale: Any, name: str, records: Sequence[Mapping[str, Any]]) -> None:
     from matplotlib.ticker import LogLocator
 
-    axis.set_label_text(_label(name))
+    axis.set_label_text(cell_text(name))
     values = _coordinates(records, name)
     if not isinstance(values[0], str):
         span = max(values) / max(min(values), 1e-300)
@@ -111,10 +113,13 @@ def _label_axis(axis: Any, set_scale: Any, name: str, records: Sequence[Mapping[
 
 def _coordinates(records: Sequence[Mapping[str, Any]], name: str) -> list[Any]:
     values = (record[name] for record in records)
-    return [_label(value) if isinstance(value, str | bool) else float(value) for value in values]
+    return [cell_text(each) if isinstance(each, str | bool) else float(each) for each in values]
 
 
-def _label(value: Any) -> str:
+def cell_text(value: Any, digits: int = 6) -> str:
+    """A name or a value of a table, in words. A float is rounded up to `digits`."""
+    if value is None:
+        return "none"
     if isinstance(value, str | bool):
         return str(value).replace("_", " ")
-    return f"{value:,}" if isinstance(value, int) else format_number(value, 6)
+    return f"{value:,}" if isinstance(value, int) else format_number(value, digits)

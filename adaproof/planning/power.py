@@ -9,46 +9,15 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from adaproof._checks import Number, read_confidence, read_positive
-from adaproof._text import format_number, round_down
+from adaproof._text import round_down
 from adaproof.bounds.reading import remembered
 from adaproof.bounds.theorems.planning.power import detectable_effect
 from adaproof.planning.candidate import INFEASIBLE, UNREACHABLE, Candidate, TunedOracle
-from adaproof.planning.spec import MIN_TOLERANCE, QuerySpec
+from adaproof.planning.spec import QuerySpec
 
-DEFAULT_POWER = Fraction(4, 5)
 # The tolerance is the test's threshold, so a paper must be able to quote it exactly.
 _THRESHOLD_DIGITS = 3
 _MAX_STEPS = 12
-
-
-def read_power(power: Number | None, spec: QuerySpec, tolerance: Number | None) -> Fraction:
-    """The power wanted, if the plan's answers can be tested at all."""
-    if tolerance is not None:
-        raise ValueError(
-            "a plan for a power chooses its own tolerance: give the effect to detect in its place"
-        )
-    if spec.mean_error:
-        raise ValueError("a test needs a confidence, so leave out the mean error")
-    if spec.kind.best_so_far or not spec.numeric:
-        raise ValueError(
-            f"the kind {spec.kind.name!r} has no test with an effect and a power: give a "
-            "tolerance, or use the kind 'difference' to compare two models"
-        )
-    return DEFAULT_POWER if power is None else read_confidence(power, "power")
-
-
-def read_effect(effect: Number, spec: QuerySpec) -> Fraction:
-    """The least distance from the null value that the test must detect."""
-    size, least = read_positive(effect, "effect"), MIN_TOLERANCE * spec.delta_n
-    if not least <= size < spec.trivial_tolerance:
-        raise ValueError(
-            f"effect must be at least {format_number(least)} and below "
-            f"{format_number(spec.trivial_tolerance)}, not {format_number(size)}. It is a "
-            "difference in the values' own units, such as 0.05 for 5 points, and is not "
-            "standardized as Cohen's d is"
-        )
-    return size
 
 
 def with_power(candidate: Candidate, spec: QuerySpec) -> Candidate:

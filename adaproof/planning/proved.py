@@ -1,7 +1,7 @@
 """What of a plan's guarantee is proved, and how. All of it follows from the results it read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from adaproof._text import pluralize
@@ -10,11 +10,11 @@ from adaproof.bounds.rocq.formulas import formal_results, formal_theorems, is_st
 from adaproof.bounds.standing import rests_on_prose
 from adaproof.bounds.theorem import Theorem
 from adaproof.errors import NoGuaranteeError
-from adaproof.planning.certified import CertifiedPlan, certified_plan
-from adaproof.planning.methods import candidates_for
+from adaproof.planning.certified import CertifiedPlan
 from adaproof.planning.methods.grid import exact_inputs, float_bounds
 from adaproof.planning.methods.low_variance import certified_limit
-from adaproof.planning.solve import Comparison
+from adaproof.planning.problem import Selection
+from adaproof.planning.solve import best_plan
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,12 @@ class Proved:
 def what_is_proved(plan: CertifiedPlan) -> Proved:
     read = [find(name) for name in dict.fromkeys(name for name, _ in plan.read)]
     every = _with_all_they_use(read)
-    rocq = [theorem.name for theorem in every if _in_rocq(theorem, plan)]
-    certified = plan.formal in rocq
+    certified = any(theorem.name == plan.formal and _in_rocq(theorem, plan) for theorem in every)
     informal = _with_all_they_use(t for t in read if not (certified and t.name == plan.formal))
     steps = [(theorem, step) for theorem in informal for step in theorem.proof.steps]
     return Proved(
         certificate=certified,
-        rocq=[plan.formal] if certified else rocq,
+        rocq=[plan.formal] if certified else [t.name for t in every if _in_rocq(t, plan)],
         kernel=[theorem.name for theorem in every],
         prose=list(dict.fromkeys(theorem.name for theorem, step in steps if step.kind == "prose")),
         resting_on_prose=[
@@ -85,16 +84,15 @@ def in_words(plan: CertifiedPlan) -> list[str]:
         "Checked by the kernel": _kernel_in_words(plan, proved),
         "Proved in prose": "; ".join(map(str, filter(None, prose))),
         "Cited": "; ".join(proved.cited),
-        "Still trusted": trusted(plan),
+        "Still trusted": trusted(plan, proved),
     }
     return [f"{heading}: {text}." for heading, text in parts.items() if text]
 
 
-def trusted(plan: CertifiedPlan) -> str:
+def trusted(plan: CertifiedPlan, proved: Proved) -> str:
     """What no proof covers."""
-    formal = what_is_proved(plan).certificate
     parts = [
-        "Rocq, rocq/Definitions.v" if formal else "the kernel, the planner's code",
+        "Rocq, rocq/Definitions.v" if proved.certificate else "the kernel, the planner's code",
         *([] if "grid" in plan.parameters else ["floating point"]),
         "the random bits",
         "and that the Python oracle is the one in the theorem, which is only tested",
@@ -132,20 +130,18 @@ def _plan_with_one(plan: CertifiedPlan) -> str:
         return f"{plan.formal} differs from what Rocq proved: run adaproof verify --rocq"
     if not plan.spec.statistical:
         return "Only plans for means over rows have one, such as --tolerance 0.05 --queries 1000"
-    formal = [candidate for candidate in candidates_for(plan.spec) if candidate.formal]
-    best = Comparison(plan.problem).best(formal)
+    best = best_plan(replace(plan.problem, selection=Selection(formal_only=True)))
     if best is None:
         return "With --formal-only, a plan for more rows or fewer queries has one"
-    selection = plan.selection
+    selection = plan.problem.selection
     in_the_way = {
-        "--method": selection.method not in (None, best.candidate.method),
-        "--oracle": bool(selection.oracles) and best.candidate.oracle not in selection.oracles,
+        "--method": selection.method not in (None, best.method),
+        "--oracle": bool(selection.oracles) and best.oracle not in selection.oracles,
         "--private": selection.private,
-        "--published-only": selection.published_only and not best.candidate.published,
+        "--published-only": selection.published_only and not best.published,
     }
     dropped = " or ".join(option for option, blocks in in_the_way.items() if blocks)
-    answer = certified_plan(best, plan.problem, selection).answer
-    return f"With --formal-only{f' and no {dropped}' if dropped else ''}, a plan has one: {answer}"
+    return f"With --formal-only{dropped and f' and no {dropped}'}, a plan has one: {best.answer}"
 
 
 def certificate(plan: CertifiedPlan) -> str:
@@ -161,15 +157,15 @@ def certificate(plan: CertifiedPlan) -> str:
     if not what_is_proved(plan).certificate:
         raise NoGuaranteeError(
             f"this plan has no certificate, as no formal theorem covers {plan.source} (the "
-            f"oracle {parameters['oracle']}). {_plan_with_one(plan)}"
+            f"oracle {plan.oracle}). {_plan_with_one(plan)}"
         )
     if "grid" in parameters:
         bounds, numbers = float_bounds(spec), exact_inputs(spec, parameters)
         if promise := parameters.get("promise"):
             numbers[promise] = certified_limit(spec, promise)
     else:
-        assert spec.bounds is not None
-        bounds = spec.bounds
+        assert spec.kind.value_range is not None
+        bounds = spec.kind.value_range
         numbers = {name: Fraction(parameters[name]) for name in ("blocks", "block_rows")}
     confidence = None if spec.mean_error else 1 - spec.beta
     claim = Certificate(plan.formal, plan.n, plan.k, plan.alpha, confidence, bounds, numbers)

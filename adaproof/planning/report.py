@@ -3,12 +3,22 @@
 import math
 from fractions import Fraction
 
-from adaproof._text import SCREEN_HEIGHT, SCREEN_WIDTH, columns, format_number, labelled, wrap
+from adaproof._text import (
+    SCREEN_HEIGHT,
+    SCREEN_WIDTH,
+    columns,
+    format_number,
+    labelled,
+    round_nearest,
+    wrap,
+)
 from adaproof.bounds.theorems.planning.rounds import splitting_rounds
 from adaproof.catalogue import MAX_QUERIES, OWN_METHODS, OWN_THEOREM
 from adaproof.planning import proved, statements
 from adaproof.planning.advice import what_to_change
+from adaproof.planning.attack_floor import Floor, attack_floor
 from adaproof.planning.certified import CertifiedPlan
+from adaproof.planning.methods.low_variance import promises
 
 _WIDE = Fraction(1, 5)  # of the range
 _PRIVATE = "Differentially private for the rows that answer, not for examples."
@@ -18,16 +28,17 @@ _EXPENDABLE = ("Privacy", "For scale", "Published")
 
 def short_report(plan: CertifiedPlan) -> str:
     """The answer, what to do next, and how far to trust it, within one screen."""
+    opening = _opening(plan)
     if plan.method == "trivial":
-        return _trivial(plan)
-    opening = [_wrap(line) for line in statements.headline(plan) + notes(plan)]
+        return "\n".join(opening)
+    status = proved.what_is_proved(plan)
     facts = {
         "Next": _next_step(plan),
         "Assumes": _assumes(plan),
         "Bound": _bound(plan),
         "Published": _published(plan),
-        "Proved": _proved(plan),
-        "Trusted": f"{_capitalized(proved.trusted(plan))}.",
+        "Proved": _proved(plan, status),
+        "Trusted": f"{statements.capitalized(proved.trusted(plan, status))}.",
         "For scale": " ".join(_for_scale(plan)),
         "Privacy": _PRIVATE if plan.private else _privacy(plan),
     }
@@ -43,29 +54,30 @@ def short_report(plan: CertifiedPlan) -> str:
 def full_report(plan: CertifiedPlan, methods: str) -> str:
     """Everything about the plan. `methods` is its paragraph, with the references."""
     if plan.method == "trivial":
-        return _trivial(plan)
+        return short_report(plan)
     facts = {
         "Next": _next_step(plan),
         "Test": statements.the_test(plan),
-        "Oracle": f"{plan.parameters['oracle']}: {statements.oracle_action(plan)}.",
+        "Oracle": f"{plan.oracle}: {statements.oracle_action(plan)}.",
         "Privacy": _privacy(plan),
         "Bound": _bound(plan),
         "Published": _published(plan),
     }
-    return _joined(
-        [
-            [_wrap(line) for line in statements.headline(plan) + notes(plan)],
-            labelled(facts, SCREEN_WIDTH),
-            _table(plan),
-            _titled("For scale", _for_scale(plan)),
-            _titled("What is proved", proved.in_words(plan)),
-            _titled("Assumptions", statements.assumptions(plan)),
-            [
-                "For a methods section",
-                *(line and _wrap(line, "  ") for line in methods.split("\n")),
-            ],
-        ]
-    )
+    sections = [
+        _opening(plan),
+        labelled(facts, SCREEN_WIDTH),
+        _table(plan),
+        _titled("For scale", _for_scale(plan)),
+        _titled("What is proved", proved.in_words(plan)),
+        _titled("Assumptions", statements.assumptions(plan)),
+    ]
+    return with_methods(_joined(sections), methods)
+
+
+def with_methods(report: str, methods: str) -> str:
+    """A report, followed by its methods paragraph and the references."""
+    paragraphs = (_wrap(text, "  ") for text in methods.split("\n\n"))
+    return f"{report}\n\nFor a methods section\n" + "\n\n".join(paragraphs)
 
 
 def notes(plan: CertifiedPlan) -> list[str]:
@@ -79,12 +91,10 @@ def notes(plan: CertifiedPlan) -> list[str]:
             "in the values' own units, so 5% is typed as 0.05."
         )
     elif problem.alpha is None and plan.alpha >= _WIDE * spec.delta_n:
-        found.append(
-            f"That is too wide to be of much use. {what_to_change(problem, plan.selection)}"
-        )
+        found.append(f"That is too wide to be of much use. {what_to_change(problem)}")
     if problem.k is None and plan.k == MAX_QUERIES:
         found.append("That is the most queries that the planner supports; more may be possible.")
-    if problem.alpha is None and plan.target == problem.min_tolerance:
+    if problem.alpha is None and plan.target == spec.min_tolerance:
         found.append(
             f"That is the least {plan.unknown} that the planner supports; less may be possible."
         )
@@ -98,9 +108,11 @@ def notes(plan: CertifiedPlan) -> list[str]:
     return found
 
 
-def _trivial(plan: CertifiedPlan) -> str:
-    """Most likely a typo, so the note comes first."""
-    return "\n".join(map(_wrap, notes(plan) + statements.headline(plan)))
+def _opening(plan: CertifiedPlan) -> list[str]:
+    """The headline and the notes. A trivial plan is most likely a typo, so its note comes first."""
+    headline, warnings = statements.headline(plan), notes(plan)
+    lines = warnings + headline if plan.method == "trivial" else headline + warnings
+    return [_wrap(line) for line in lines]
 
 
 def _next_step(plan: CertifiedPlan) -> str:
@@ -121,7 +133,7 @@ def _assumes(plan: CertifiedPlan) -> str:
 
 
 def _bound(plan: CertifiedPlan) -> str:
-    return _capitalized(plan.source) + ("." if plan.published else f": {OWN_THEOREM}.")
+    return statements.capitalized(plan.source) + ("." if plan.published else f": {OWN_THEOREM}.")
 
 
 def _published(plan: CertifiedPlan) -> str:
@@ -133,8 +145,7 @@ def _published(plan: CertifiedPlan) -> str:
     return f"The best published bound that we implement is {best.method}: {best.answer}."
 
 
-def _proved(plan: CertifiedPlan) -> str:
-    status = proved.what_is_proved(plan)
+def _proved(plan: CertifiedPlan, status: proved.Proved) -> str:
     if status.certificate:
         outside = statements.outside_the_certificate(plan)
         return (
@@ -158,9 +169,9 @@ def _table(plan: CertifiedPlan) -> list[str]:
     heading = plan.spec.kind.size_label if plan.unknown == "rows" else plan.unknown
     cells: list[tuple[str, ...]] = [("method", heading, "oracle")]
     for other in ranked:
-        bound = f" ({other.bound})" if other.method == "splitting" else ""
+        label = other.label and f" ({other.label})"
         figure = other.answer.removeprefix("an effect of ").split()[0]
-        cells.append((other.method, figure, other.parameters["oracle"] + bound))
+        cells.append((other.method, figure, other.oracle + label))
     cells += [(method, "none", "") for method in plan.infeasible]
     cells = [(f"{name}*" if name in OWN_METHODS else name, *rest) for name, *rest in cells]
     lines = [f"  {line}" for line in columns(cells, right=[1])]
@@ -172,41 +183,42 @@ def _table(plan: CertifiedPlan) -> list[str]:
 def _for_scale(plan: CertifiedPlan) -> list[str]:
     spec = plan.spec
     # Both figures below are rows for a tolerance, and would mislead beside any other question.
-    if not spec.numeric or spec.mean_error or spec.power or spec.subgroups:
+    other_question = not spec.numeric or spec.mean_error or spec.power or spec.subgroups
+    if other_question or plan.alpha >= spec.trivial_tolerance:
         return []
-    if plan.alpha >= spec.trivial_tolerance:
-        return []
-    lines = []
+
+    def cost(rows: float, words: str) -> str:
+        """For a bound that needs `rows`: these words, or else its tolerance on the plan's rows."""
+        width = plan.alpha * Fraction(math.sqrt(rows / plan.n))
+        return spec.kind.describe_tolerance(width, 2) if by_width else words
+
+    lines, by_width = [], plan.unknown == "tolerance" or spec.whole_sample
     fixed = splitting_rounds.at(alpha=plan.alpha, beta=spec.beta, k=plan.k, delta_n=spec.delta_n)
     if (rows := fixed["block_rows"].ceil()) < plan.n:
-        cost = (
-            f"get {_at_these_rows(plan, rows)}"
-            if _by_width(plan)
-            else f"need {spec.describe_size(rows)}"
-        )
-        lines.append(f"Queries fixed in advance would {cost}, by Hoeffding's inequality.")
-    truncated = plan.parameters["oracle"] == "truncated-gaussian"
-    if floor := plan.floor:
-        about = f"{int(float(f'{floor.rows:.2g}')):,} rows"
+        would = f"{'get' if by_width else 'need'} {cost(rows, spec.describe_size(rows))}"
+        lines.append(f"Queries fixed in advance would {would}, by Hoeffding's inequality.")
+    truncated = plan.oracle == "truncated-gaussian"
+    if floor := _floor(plan, truncated):
+        about = cost(floor.rows, f"{int(round_nearest(floor.rows, 2)):,} rows")
         lines.append(
             f"A known attack breaks {'truncated' if truncated else 'Gaussian'} noise below about "
-            f"{_at_these_rows(plan, floor.rows) if _by_width(plan) else about} "
-            "(measured, not proved)."
+            f"{about} (measured, not proved)."
         )
     return lines
 
 
-def _by_width(plan: CertifiedPlan) -> bool:
-    return plan.unknown == "tolerance" or plan.spec.whole_sample
-
-
-def _at_these_rows(plan: CertifiedPlan, rows: float) -> str:
-    """The tolerance on the plan's rows, for a bound that needs `rows` for the plan's tolerance."""
-    return plan.spec.kind.describe_tolerance(plan.alpha * Fraction(math.sqrt(rows / plan.n)), 2)
-
-
-def _capitalized(text: str) -> str:
-    return text[0].upper() + text[1:]
+def _floor(plan: CertifiedPlan, truncated: bool) -> Floor | None:
+    """The rows below which a known attack, which keeps the user's promise, breaks noise."""
+    spec = plan.spec
+    if not spec.kind.has_floor or spec.rounds:
+        return None
+    sizes = float(plan.alpha / spec.delta_n), plan.k, float(spec.beta)
+    match promises(spec):
+        case []:
+            return attack_floor(*sizes, truncated=truncated)
+        case [promise] if truncated:
+            return promise.floor(*sizes)
+    return None
 
 
 def _wrap(text: str, lead: str = "") -> str:

@@ -5,17 +5,19 @@ Every direction inverts the same function, rows(tolerance, queries), so the thre
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
 from scipy.optimize import brentq
 
 from adaproof._text import round_up
-from adaproof.bounds.reading import Read, results_read
+from adaproof.bounds.reading import results_read
 from adaproof.catalogue import MAX_QUERIES
-from adaproof.planning.candidate import UNREACHABLE, Candidate, Parameters
-from adaproof.planning.spec import MIN_TOLERANCE, QuerySpec
+from adaproof.planning.candidate import UNREACHABLE, Basis, Candidate
+from adaproof.planning.certified import CertifiedPlan, certified_plan
+from adaproof.planning.methods import candidates_for
+from adaproof.planning.problem import Problem
 
 # How far to back off from a float's answer, in turn, until the certificate holds.
 _RETREATS = (0.0, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3)
@@ -24,55 +26,58 @@ _FLOAT_DOUBT = 1 + 1e-8  # so that an estimate a hair too high cannot cost a who
 _NEARLY = 1.01  # far more than the search can be off by
 
 
-@dataclass(frozen=True)
-class Problem:
-    """Exactly one of `rows`, `alpha` and `k` is None. For AUC, `rows` counts units."""
-
-    spec: QuerySpec
-    rows: int | None
-    alpha: Fraction | None
-    k: int | None
-
-    @property
-    def unknown(self) -> str:
-        return "rows" if self.rows is None else "tolerance" if self.alpha is None else "queries"
-
-    @property
-    def min_tolerance(self) -> Fraction:
-        return MIN_TOLERANCE * self.spec.delta_n
+def best_plan(problem: Problem) -> CertifiedPlan | None:
+    """The best plan that the problem's selection allows, or None."""
+    return Comparison(problem).best(problem.selection.chosen(candidates_for(problem.spec)))
 
 
-@dataclass(frozen=True)
-class Solution:
-    """The certificate of `candidate` holds at these numbers, by the results that it `read`."""
+def recommend(problem: Problem) -> CertifiedPlan | None:
+    """As `best_plan`, with the best of every other method beside it."""
+    spec, selection, candidates = problem.spec, problem.selection, candidates_for(problem.spec)
+    chosen = selection.chosen(candidates)
+    if problem.alpha is not None and problem.alpha >= spec.trivial_tolerance:
+        # So loose a tolerance holds whatever the data, for any number of queries.
+        oracle = "midpoint" if spec.statistical else "empirical"
+        trivial = Basis("trivial", oracle, form="their range alone")
+        if not selection.forced and (trivial.private or not selection.private):
+            n, k = problem.rows or 1, problem.k or MAX_QUERIES
+            return certified_plan(trivial, problem, n, problem.alpha, k, {"rows": n})
+    comparison = Comparison(problem)
+    best = comparison.best(chosen)
+    if best is None:
+        return None
 
-    candidate: Candidate
-    rows: int
-    alpha: Fraction
-    k: int
-    parameters: Parameters
-    read: frozenset[Read] = frozenset()
+    if spec.noise is not None:
+        candidates = [each for each in candidates if each.oracle == best.oracle]
+    compared = selection.compared(candidates)
+    others = comparison.best_by_method([each for each in compared if each.method != best.method])
+    return replace(
+        best,
+        alternatives=tuple(sorted(filter(None, others.values()), key=lambda other: other.rank)),
+        best_private=comparison.best(each for each in compared if each.private),
+        infeasible=tuple(method for method, other in others.items() if other is None),
+    )
 
 
 class Comparison:
     """Finds the best of any candidates for one problem, and solves each candidate only once."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        self._guess = cache(lambda candidate: _guess(candidate, problem))
-        self._solution: Callable[[Candidate], Solution | None] = cache(
+        self._capped = problem.capped
+        self._guess = cache(lambda candidate: _guess(candidate, self._capped))
+        self._plan: Callable[[Candidate], CertifiedPlan | None] = cache(
             lambda candidate: _certify(candidate, problem, self._guess(candidate))
         )
 
-    def best(self, candidates: Iterable[Candidate]) -> Solution | None:
-        """The best certified solution, or None. A published theorem wins a tie."""
+    def best(self, candidates: Iterable[Candidate]) -> CertifiedPlan | None:
+        """The best certified plan, or None. A published theorem wins a tie."""
         every = list(candidates)
         bar = min((self._guess(each) for each in every if not each.slow), default=math.inf)
-        hopeful = [each for each in every if not each.slow or _may_reach(each, self._problem, bar)]
+        hopeful = [each for each in every if not each.slow or _may_reach(each, self._capped, bar)]
         hopeful.sort(key=lambda each: (self._guess(each), not each.published))
-        return next(filter(None, map(self._solution, hopeful)), None)
+        return next(filter(None, map(self._plan, hopeful)), None)
 
-    def best_by_method(self, candidates: Sequence[Candidate]) -> dict[str, Solution | None]:
+    def best_by_method(self, candidates: Sequence[Candidate]) -> dict[str, CertifiedPlan | None]:
         methods = dict.fromkeys(each.method for each in candidates)
         return {name: self.best(c for c in candidates if c.method == name) for name in methods}
 
@@ -85,7 +90,7 @@ def _guess(candidate: Candidate, problem: Problem) -> float:
             rows = estimate(alpha, k)
             return rows if rows < UNREACHABLE else math.inf
         case int() as n, None, int() as k:
-            ends = float(problem.spec.trivial_tolerance), float(problem.min_tolerance)
+            ends = float(problem.spec.trivial_tolerance), float(problem.spec.min_tolerance)
             found = _feasible_boundary(lambda alpha: estimate(Fraction(alpha), k) / n, *ends)
             return math.inf if found is None else found
         case int() as n, Fraction() as alpha, None:
@@ -126,20 +131,22 @@ def _feasible_boundary(load: Callable[[float], float], easy: float, hard: float)
     return max(passed) if hard > easy else min(passed)
 
 
-def _certify(candidate: Candidate, problem: Problem, guessed: float) -> Solution | None:
+def _certify(candidate: Candidate, problem: Problem, guessed: float) -> CertifiedPlan | None:
     """Turn a guess into numbers at which the certificate holds."""
     if guessed == math.inf:
         return None
-    for alpha, k in _near(problem, guessed):
+    for alpha, k in _near(problem.capped, guessed):
         with results_read() as read:
             tuned = candidate.tune(alpha, k)
             rows = tuned.least_rows() if problem.rows is None else problem.rows
             if rows is not None and (problem.rows is None or tuned.certifies(rows)):
-                return Solution(candidate, rows, alpha, k, tuned.parameters(rows), frozenset(read))
+                settings = tuned.parameters(rows)
+                return certified_plan(candidate, problem, rows, alpha, k, settings, frozenset(read))
     return None
 
 
 def _near(problem: Problem, guessed: float) -> list[tuple[Fraction, int]]:
+    """The tolerances and numbers of queries to try, in turn, for a guess of the unknown."""
     if problem.k is None:
         assert problem.alpha is not None
         counts = [int(-guessed * (1 - retreat)) for retreat in _RETREATS]
@@ -149,5 +156,5 @@ def _near(problem: Problem, guessed: float) -> list[tuple[Fraction, int]]:
     # The root may be a short decimal itself, as where an exact binomial bound takes a step.
     just_below = guessed * (1 - 3 * _ROOT_PRECISION)
     widths = [just_below, *(guessed * (1 + retreat) for retreat in _RETREATS)]
-    rounded = dict.fromkeys(max(round_up(width), problem.min_tolerance) for width in widths)
+    rounded = dict.fromkeys(max(round_up(width), problem.spec.min_tolerance) for width in widths)
     return [(alpha, problem.k) for alpha in rounded if alpha < problem.spec.trivial_tolerance]

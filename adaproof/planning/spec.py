@@ -2,60 +2,41 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from adaproof._checks import Number, exact, read_confidence, read_count
 from adaproof._text import format_number, pluralize
-from adaproof.bounds.reading import Read, results_read
+from adaproof.bounds.reading import remembered
 from adaproof.bounds.theorems.planning.spread import paired_differences, small_spread
-from adaproof.catalogue import MAX_QUERIES, NUMERIC, Kind, read_kind
+from adaproof.catalogue import NUMERIC, Kind
 from adaproof.planning.subgroups import REDUCTION, Subgroups
 
 MIN_TOLERANCE = Fraction(1, 10**9)  # as a share of the range of a value
-_DEFAULT_FAILURE = Fraction(1, 20)
-_LOOKS_LIKE_CONFIDENCE = Fraction(4, 5)
 
 
 @dataclass(frozen=True)
 class QuerySpec:
-    """The queries that a plan must cover, and the failure probability that it is allowed.
-
-    Attributes
-    ----------
-    kind
-        The kind of query, with the user's options.
-    beta
-        The failure probability, or 1 for a bound on the mean error.
-    spread, variance, spread_read
-        Bounds on ½E|q - q'| and on the variance of one row's value, scaled to [0, 1], if the user
-        promised any, and the results that give them.
-    noise
-        The rows, the queries and sigma, if the user has chosen all three.
-    power
-        The power wanted. A problem's `alpha` is then the effect to detect.
-    subgroups
-        The subgroups within which the plan must hold. A problem's rows are then those of each.
-    """
+    """The queries that a plan must cover, and the failure probability that it is allowed."""
 
     kind: Kind
-    beta: Fraction
-    rounds: int | None
-    spread: Fraction | None = None
-    variance: Fraction | None = None
-    spread_read: frozenset[Read] = frozenset()
-    noise: tuple[int, int, Fraction] | None = None
-    power: Fraction | None = None
-    subgroups: Subgroups | None = None
+    beta: Fraction  # 1 stands for a bound on the mean error
+    rounds: int | None = None
+    noise: tuple[int, int, Fraction] | None = None  # the rows, queries and sigma, if all are given
+    power: Fraction | None = None  # with one, a problem's `alpha` is the effect to detect
+    subgroups: Subgroups | None = None  # with them, a problem's rows are those of each
+
+    @property
+    def spread(self) -> Fraction | None:
+        """A bound on ½E|q - q'| for values scaled to [0, 1], if the user has promised one."""
+        return _spread_and_variance(self.kind)[0]
+
+    @property
+    def variance(self) -> Fraction | None:
+        """Likewise for the variance of one row's value."""
+        return _spread_and_variance(self.kind)[1]
 
     @property
     def reduction(self) -> str:
         """What lies between a theorem about means over rows and this plan, and is left to prose."""
         return "; ".join(filter(None, (self.kind.reduction, REDUCTION if self.subgroups else "")))
-
-    @property
-    def bounds(self) -> tuple[Fraction, Fraction] | None:
-        """The range of one row's value, if the queries are statistical."""
-        return self.kind.value_range
 
     @property
     def delta_n(self) -> Fraction:
@@ -64,7 +45,7 @@ class QuerySpec:
 
     @property
     def statistical(self) -> bool:
-        return self.bounds is not None
+        return self.kind.value_range is not None
 
     @property
     def numeric(self) -> bool:
@@ -89,6 +70,15 @@ class QuerySpec:
         """An error that the middle of the range, or else any sample's own answer, never exceeds."""
         return self.delta_n / 2 if self.statistical else self.r * self.delta_n
 
+    @property
+    def min_tolerance(self) -> Fraction:
+        return MIN_TOLERANCE * self.delta_n
+
+    @property
+    def target_name(self) -> str:
+        """What a problem's `alpha` stands for."""
+        return "tolerance" if self.power is None else "effect"
+
     def describe_size(self, units: int) -> str:
         if self.subgroups is not None:
             return pluralize(self.subgroups.total_rows(units), "row")
@@ -101,17 +91,7 @@ class QuerySpec:
         return f"an effect of {format_number(alpha, digits)}"
 
 
-def read_spec(
-    kind: str | None, beta: Fraction, rounds: Number | None, rows: int | None, **options: Any
-) -> QuerySpec:
-    """Check the options that describe the queries. Those left out are None."""
-    queries = read_kind(kind, rows, **options)
-    batches = None if rounds is None else read_count(rounds, "rounds", most=MAX_QUERIES)
-    with results_read() as read:
-        spread, variance = _spread_and_variance(queries)
-    return QuerySpec(queries, beta, batches, spread, variance, frozenset(read))
-
-
+@remembered
 def _spread_and_variance(kind: Kind) -> tuple[Fraction, Fraction] | tuple[None, None]:
     """See proofs_notes/paired_differences.md. A spread of 1/4 holds for every value."""
     spreads, variances = [Fraction(1, 4)], []
@@ -129,36 +109,3 @@ def _spread_and_variance(kind: Kind) -> tuple[Fraction, Fraction] | tuple[None, 
     if len(spreads) == 1:
         return None, None
     return min(spreads), min(spreads + variances)
-
-
-def read_failure(confidence: Number | None, *, mean_error: bool) -> Fraction:
-    """Return the paper's beta. A bound on the mean error is the case beta = 1."""
-    if mean_error:
-        if confidence is not None:
-            raise ValueError("the mean error takes the place of a confidence: give only one")
-        return Fraction(1)
-    return _DEFAULT_FAILURE if confidence is None else 1 - read_confidence(confidence)
-
-
-def read_tolerance(tolerance: Number, delta_n: Fraction, *, own_units: bool) -> Fraction:
-    """`own_units` says that the user declared a scale, so a large tolerance is no typo."""
-    alpha = exact(tolerance, "tolerance")
-    if alpha <= 0:
-        raise ValueError(
-            f"tolerance {format_number(alpha)} is infeasible, as no number of rows removes all "
-            "sampling error: give a half-width above 0, such as 0.05"
-        )
-    if not own_units and _LOOKS_LIKE_CONFIDENCE <= alpha < 1:
-        raise ValueError(
-            f"tolerance {format_number(alpha)} looks like a confidence: did you mean confidence "
-            f"{format_number(alpha)} and tolerance {format_number(1 - alpha)}? The tolerance is a "
-            "half-width. If your values have other units than [0, 1], give their bounds"
-        )
-    if alpha < MIN_TOLERANCE * delta_n:
-        raise ValueError(
-            f"tolerance must be at least {format_number(MIN_TOLERANCE * delta_n)}, the end of "
-            f"the supported range, not {format_number(alpha)}"
-        )
-    if alpha > 10**100:
-        raise ValueError("tolerance must be at most 1e100, the end of the supported range")
-    return alpha

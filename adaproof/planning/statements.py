@@ -1,13 +1,13 @@
 """A plan in words: its claim, test, oracle and assumptions, and the paragraph for a paper."""
 
-from collections.abc import Mapping
-from importlib.metadata import version
 from typing import Any
 
-from adaproof._text import as_decimal, format_confidence, format_number, pluralize
-from adaproof.catalogue import find_method, find_oracle, references
+from adaproof._text import format_confidence, format_number, pluralize, round_nearest
+from adaproof.catalogue import METHODS, find_oracle, references
 from adaproof.catalogue.references import Reference
 from adaproof.planning import proved
+from adaproof.planning.arguments import provenance
+from adaproof.planning.candidate import Parameters
 from adaproof.planning.certified import CertifiedPlan
 from adaproof.planning.subgroups import RISK
 
@@ -17,42 +17,39 @@ _DIGITS = 3  # in the paragraph
 
 def headline(plan: CertifiedPlan) -> list[str]:
     """The answer, and the guarantee that comes with it."""
-    spec, guarantee = plan.spec, claim(plan)
-    first = f"{sample(plan)} for {queries(plan)}"
+    spec, first = plan.spec, _size(plan, "for")
     if spec.power is not None:
-        first += f", to detect {effect(plan)} with {format_confidence(spec.power)} power"
+        first += f", to detect {_effect(plan)} with {format_confidence(spec.power)} power"
     if spec.subgroups is not None:
         first += f": {plan.n:,} in {spec.subgroups}"
-    return [f"{first}.", f"{guarantee[0].upper()}{guarantee[1:]}."]
+    return [f"{first}.", f"{capitalized(_claim(plan))}."]
 
 
-def sample(plan: CertifiedPlan) -> str:
-    if plan.spec.subgroups is not None:
-        return pluralize(plan.rows, "row")
-    return plan.spec.kind.describe_sample(plan.n)
+def capitalized(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
-def queries(plan: CertifiedPlan) -> str:
-    text = pluralize(plan.k, plan.spec.kind.noun)
-    return text + (f" in {pluralize(plan.spec.rounds, 'round')}" if plan.spec.rounds else "")
-
-
-def effect(plan: CertifiedPlan, digits: int = 4) -> str:
-    assert plan.effect is not None
-    return plan.spec.describe_target(plan.effect, digits if plan.unknown == "effect" else _EXACT)
-
-
-def claim(plan: CertifiedPlan, digits: int = 4) -> str:
-    """The guarantee. A tolerance that was solved for is rounded up to `digits`."""
+def _size(plan: CertifiedPlan, link: str) -> str:
+    """The rows and the queries, with these words between them."""
     spec = plan.spec
-    width = spec.kind.describe_tolerance(
-        plan.alpha, digits if plan.unknown == "tolerance" else _EXACT
-    )
+    rows = spec.describe_size(plan.n) if spec.subgroups else spec.kind.describe_sample(plan.n)
+    rounds = f" in {pluralize(spec.rounds, 'round')}" if spec.rounds else ""
+    return f"{rows} {link} {pluralize(plan.k, spec.kind.noun)}{rounds}"
+
+
+def _effect(plan: CertifiedPlan, digits: int = 4) -> str:
+    return plan.spec.describe_target(plan.target, digits if plan.unknown == "effect" else _EXACT)
+
+
+def _claim(plan: CertifiedPlan, digits: int = 4) -> str:
+    """The guarantee. A tolerance that was solved for is rounded up to `digits`."""
+    spec, kind = plan.spec, plan.spec.kind
+    width = kind.describe_tolerance(plan.alpha, digits if plan.unknown == "tolerance" else _EXACT)
     if spec.mean_error:
-        error = spec.kind.describe_error()
-        return f"the largest {error} is at most {width.lstrip('±')} on average"
+        error = kind.error.format(truth=kind.truth)
+        return f"the largest {error} is at most {width.removeprefix(kind.sign)} on average"
     level = f"with {format_confidence(1 - spec.beta)} confidence for all answers together"
-    return f"{spec.kind.describe_guarantee(width)}, {level}"
+    return f"{kind.guarantee.format(tolerance=width, truth=kind.truth)}, {level}"
 
 
 def the_test(plan: CertifiedPlan, digits: int = 4) -> str:
@@ -64,7 +61,7 @@ def the_test(plan: CertifiedPlan, digits: int = 4) -> str:
         f"A null value is rejected if the answer is more than {format_number(plan.alpha)} from it. "
         f"This two-sided test has a family-wise error rate of at most "
         f"{format_number(100 * spec.beta, 3)}%, and at least {format_confidence(spec.power)} power "
-        f"to detect {effect(plan, digits)} or more."
+        f"to detect {_effect(plan, digits)} or more."
     )
 
 
@@ -78,19 +75,23 @@ def outside_the_certificate(plan: CertifiedPlan) -> str:
     return " and ".join(str(part) for part in parts if part)
 
 
+def privacy_spent(parameters: Parameters) -> str:
+    """Such as "epsilon = 0.1, delta = 0", rounded up. Empty if the oracle states none."""
+    spent = parameters.get("privacy", {})
+    return ", ".join(f"{name} = {format_number(value, 3)}" for name, value in spent.items())
+
+
 def privacy_in_words(plan: CertifiedPlan) -> str:
     if not plan.private:
         return "Not differentially private."
     spent = plan.parameters.get("privacy", {})
-    amounts = ", ".join(
-        f"{name} = {format_number(as_decimal(value), 3)}" for name, value in spent.items()
-    )
     sense = "Gaussian, " if "mu" in spent else "zero-concentrated, " if "rho" in spent else ""
-    amount = f" ({sense}{amounts})" if spent else ""
-    covered = plan.spec.kind.describe_privacy(plan.parameters["rows"])
+    amount = f" ({sense}{privacy_spent(plan.parameters)})" if spent else ""
+    kind, units = plan.spec.kind, plan.parameters["rows"]
+    covered = kind.protected.format(f"the {pluralize(units, kind.unit)} drawn to answer")
     if plan.spec.subgroups is not None:
         covered += " in each subgroup, given which rows are in which"
-    examples = "" if plan.selection.private else ", as left-over rows are by default,"
+    examples = "" if plan.problem.selection.private else ", as left-over rows are by default,"
     return (
         f"Differentially private{amount} for {covered}. Rows used as examples{examples} are not "
         "protected."
@@ -99,18 +100,15 @@ def privacy_in_words(plan: CertifiedPlan) -> str:
 
 def oracle_action(plan: CertifiedPlan, digits: int | None = None) -> str:
     """What the oracle does, with its settings in full or rounded to `digits`."""
-    kind, oracle = plan.spec.kind, find_oracle(plan.parameters["oracle"])
+    kind, oracle = plan.spec.kind, find_oracle(plan.oracle)
     parameters = plan.parameters if digits is None else _rounded(plan.parameters, digits)
-    return kind.describe_oracle(oracle.describe(parameters, kind.unit))
+    return kind.action.format(oracle.describe(parameters, kind.unit))
 
 
-def _rounded(settings: Mapping[str, Any], digits: int) -> dict[str, Any]:
-    def short(value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return _rounded(value, digits)
-        return float(f"{value:.{digits}g}") if isinstance(value, float) else value
-
-    return {name: short(value) for name, value in settings.items()}
+def _rounded(value: Any, digits: int) -> Any:
+    if isinstance(value, dict):
+        return {name: _rounded(each, digits) for name, each in value.items()}
+    return round_nearest(value, digits) if isinstance(value, float) else value
 
 
 def promise(plan: CertifiedPlan) -> str:
@@ -154,7 +152,7 @@ def methods_paragraph(plan: CertifiedPlan, command: str) -> str:
     sentences = [
         "The study is planned as an adaptive analysis, in which each query of the data may depend "
         "on the answers to earlier ones (Bassily et al., 2015).",
-        f"It uses {sample(plan)} for at most {queries(plan)}.",
+        f"It uses {_size(plan, 'for at most')}.",
         *query_assumptions(plan),
         _subgroups(plan),
         "Analysts see the rows only through a mechanism that "
@@ -168,14 +166,6 @@ def methods_paragraph(plan: CertifiedPlan, command: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def provenance(command: str) -> str:
-    """The sentence that lets a reader compute the figures again."""
-    return (
-        f"The figures come from adaproof {version('adaproof')}, and the command `{command}` "
-        "reproduces them."
-    )
-
-
 def cited_works(plan: CertifiedPlan) -> list[Reference]:
     """What the paragraph cites, in alphabetical order."""
     works = {references.BASSILY_2015, references.software(), *_sources(plan)}
@@ -184,9 +174,8 @@ def cited_works(plan: CertifiedPlan) -> list[Reference]:
 
 def _sources(plan: CertifiedPlan) -> list[Reference]:
     """A method may have several forms, and the plan's `source` names the authors of its own."""
-    return [
-        work for work in find_method(plan.method).references if work.first_author in plan.source
-    ]
+    works = () if plan.method == "trivial" else METHODS[plan.method].references
+    return [work for work in works if work.first_author in plan.source]
 
 
 def _subgroups(plan: CertifiedPlan) -> str:
@@ -203,7 +192,7 @@ def _guarantee(plan: CertifiedPlan) -> str:
     given = f" and {promise(plan)}" if plan.uses_spread else ""
     return (
         f"Provided that the rows are independent draws from {plan.spec.kind.population}{given}, "
-        f"{claim(plan, _DIGITS)}."
+        f"{_claim(plan, _DIGITS)}."
     )
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from adaproof._text import float_above, float_below
 from adaproof.guard.build import OraclePlan, build_oracle
 from adaproof.guard.oracle import GuardedOracle
 from adaproof.planning import proved, report, statements
 from adaproof.planning.arguments import command_line
 from adaproof.planning.certified import CertifiedPlan
+from adaproof.planning.plot import rows_against_queries
 from adaproof.planning.subgroups import side_by_side
 from adaproof.reference.games import Oracle
 from adaproof.reference.randomness import Seed
@@ -125,7 +125,7 @@ class Study:
             units=plan.n,
             rounds=plan.spec.rounds,
             tolerance=self.tolerance,
-            private=plan.selection.private,
+            private=plan.problem.selection.private,
         )
 
     def make_oracle(self, sample: Sample, rng: Seed = None, *, domain: Rows = None) -> Oracle:
@@ -146,8 +146,6 @@ class Study:
 
     def plot(self) -> Any:
         """A matplotlib `Figure` of rows against queries, for every method that was compared."""
-        from adaproof.planning.plot import rows_against_queries
-
         return rows_against_queries(self._plan)
 
     def report(self) -> str:
@@ -165,16 +163,16 @@ class Study:
 
     def as_row(self) -> dict[str, Any]:
         """The plan's row in a table. `best_published` is what the best published bound gives."""
-        row = {name: value for name, value in self._summary().items() if value is not None}
-        published = next((each for each in (self, *self.alternatives) if each.published), None)
-        return row | {"best_published": published and getattr(published, self.solved_for)}
+        row = {name: value for name, value in self._plan.summary().items() if value is not None}
+        published = self._plan.best_published
+        return row | {"best_published": published and published.summary()[self.solved_for]}
 
     def as_dict(self) -> dict[str, Any]:
         """What `adaproof plan --json` prints."""
         return {
-            **self._summary(),
+            **self._plan.summary(),
             "parameters": self.parameters,
-            "alternatives": [other._summary() for other in self.alternatives],
+            "alternatives": [other.summary() for other in self._plan.alternatives],
             "notes": report.notes(self._plan),
             "assumptions": statements.assumptions(self._plan),
             "privacy_sentence": statements.privacy_in_words(self._plan),
@@ -187,35 +185,15 @@ class Study:
             },
         }
 
-    def _summary(self) -> dict[str, Any]:
-        names = ("rows", "tolerance", "queries", "confidence", "method", "private", "published")
-        design = ("effect", "power", "subgroup_rows")
-        return {name: getattr(self, name) for name in (*names, *design)}
-
     def __str__(self) -> str:
         return report.short_report(self._plan)
 
 
 def make_study(plan: CertifiedPlan, arguments: Mapping[str, Any]) -> Study:
     """`arguments` are those of `plan` that asked for it."""
-    spec = plan.spec
-
-    def alternative(other: CertifiedPlan) -> Study:
-        choice = {"kind": spec.kind.name, "method": other.method}
-        return make_study(other, {**arguments, **choice, "oracle": other.parameters["oracle"]})
-
-    return Study(
-        rows=plan.rows,
-        tolerance=float_above(plan.alpha),
-        queries=plan.k,
-        confidence=None if spec.mean_error else float_below(1 - spec.beta),
-        method=plan.method,
-        private=plan.private,
-        published=plan.published,
-        alternatives=tuple(map(alternative, plan.alternatives)),
-        effect=None if plan.effect is None else float_above(plan.effect),
-        power=None if spec.power is None else float_below(spec.power),
-        subgroup_rows=None if spec.subgroups is None else plan.n,
-        command=command_line(arguments),
-        _plan=plan,
+    of_kind = {**arguments, "kind": plan.spec.kind.name}
+    others = tuple(
+        make_study(other, of_kind | {"method": other.method, "oracle": other.oracle})
+        for other in plan.alternatives
     )
+    return Study(**plan.summary(), alternatives=others, command=command_line(arguments), _plan=plan)

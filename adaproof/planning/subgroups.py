@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from adaproof._checks import Number, read_number
+from adaproof._checks import MIN_SHARE, Number, read_number
 from adaproof._text import format_number, pluralize
 from adaproof.bounds.theorems.planning.subgroups import subgroups
 from adaproof.catalogue import Kind
@@ -22,7 +22,6 @@ REDUCTION = (
     "a subgroup's mean is a mean over independent units, which are the theorem's rows "
     "(proofs_notes/subgroups.md)"
 )
-_MIN_SHARE = Fraction(1, 10**9)
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def read_subgroups(share: Number, kind: Kind, rows: int | None) -> Subgroups:
             "the rows of the one subgroup"
         )
     try:
-        found = Subgroups(read_number(share, "subgroup", _MIN_SHARE, 1, open_high=True), rows)
+        found = Subgroups(read_number(share, "subgroup", MIN_SHARE, 1, open_high=True), rows)
     except ValueError as error:
         raise ValueError(f"{error}. It is a share of the rows, such as 0.1 or 10%") from None
     if rows is not None and found.units(rows) < 1:

@@ -9,12 +9,21 @@ from itertools import islice, product
 from typing import Any
 
 from adaproof._checks import exact, is_flag
-from adaproof._text import SCREEN_WIDTH, columns, format_number, pluralize, wrap
-from adaproof.catalogue import OWN_THEOREM
+from adaproof._text import SCREEN_WIDTH, columns, pluralize, wrap
+from adaproof.catalogue import OWN_THEOREM, Gate, kind_of
 from adaproof.errors import NoGuaranteeError
-from adaproof.planning.arguments import NAMES, SEQUENCES, command_line, exact_text, is_list
-from adaproof.planning.gate import GatePlan, asks_for_gate
+from adaproof.planning.arguments import (
+    DEFAULT_CONFIDENCE,
+    DEFAULT_POWER,
+    NAMES,
+    SEQUENCES,
+    command_line,
+    exact_text,
+    is_list,
+)
+from adaproof.planning.gate import GatePlan
 from adaproof.planning.planner import plan
+from adaproof.planning.plot import cell_text, scenario_lines
 from adaproof.planning.study import Study
 
 MAX_SCENARIOS = 500
@@ -27,16 +36,6 @@ class Scenario:
     arguments: dict[str, Any]
     study: Study | GatePlan | None
     reason: str = ""
-
-    def record(self) -> dict[str, Any]:
-        """One row of the table, in plain JSON data."""
-        inputs = {
-            name: _plain(name, value)
-            for name, value in self.arguments.items()
-            if name not in SEQUENCES
-        }
-        results = {} if self.study is None else self.study.as_row()
-        return inputs | results
 
 
 @dataclass(frozen=True)
@@ -79,8 +78,6 @@ class PlanTable:
 
     def plot(self) -> Any:
         """A matplotlib `Figure` of the result against the argument that has the most values."""
-        from adaproof.planning.plot import scenario_lines
-
         if self._unknown is None:
             raise NoGuaranteeError("there is nothing to plot, as no scenario is feasible")
         if not self.varied:
@@ -88,7 +85,7 @@ class PlanTable:
         return scenario_lines(self._records(), self.varied, self._unknown, self._title)
 
     def _records(self) -> list[dict[str, Any]]:
-        rows = [scenario.record() for scenario in self.scenarios]
+        rows = [_row(scenario) for scenario in self.scenarios]
         names = dict.fromkeys([*self.varied, *(name for row in rows for name in row)])
         return [
             {name: row.get(name) for name in names}
@@ -105,33 +102,36 @@ class PlanTable:
         return next((each.study.solved_for for each in self.scenarios if each.study), None)
 
     @property
+    def _is_gate(self) -> bool:
+        return kind_of(self.scenarios[0].arguments) is Gate
+
+    @property
     def _title(self) -> str:
         arguments = self.scenarios[0].arguments
         fixed = {name: value for name, value in arguments.items() if name not in self.varied}
         if "confidence" not in arguments and not arguments.get("mean_error"):
-            fixed["confidence"] = "0.95"
-        if ("effect" in arguments or asks_for_gate(arguments)) and "power" not in arguments:
-            fixed["power"] = "0.8"
+            fixed["confidence"] = DEFAULT_CONFIDENCE
+        if ("effect" in arguments or self._is_gate) and "power" not in arguments:
+            fixed["power"] = DEFAULT_POWER
         options = ", ".join(command_line(fixed).split(" --")[1:])
         return pluralize(len(self.scenarios), "scenario") + (options and f" with {options}")
 
     def __str__(self) -> str:
-        varied = [name.replace("_", " ") for name in self.varied]
-        is_gate = asks_for_gate(self.scenarios[0].arguments)
-        more = ["ledger rows", "fresh rows"] if is_gate else ["method", "best published"]
-        cells = [[*varied, self._unknown or "result", *more]]
+        more = ["ledger_rows", "fresh_rows"] if self._is_gate else ["method", "best_published"]
+        results = [self._unknown or "result", *more]
+        cells = [[name.replace("_", " ") for name in (*self.varied, *results)]]
         for scenario in self.scenarios:
             inputs = [_shown(name, scenario.arguments[name]) for name in self.varied]
-            cells.append(inputs + _results(scenario.study))
+            cells.append(inputs + _results(scenario.study, results))
         table = columns(cells, right=[at for at, name in enumerate(cells[0]) if name != "method"])
         notes = [wrap(note, width=SCREEN_WIDTH) for note in self._notes()]
         return "\n".join([wrap(f"{self._title}.", width=SCREEN_WIDTH), "", *table, "", *notes])
 
     def _notes(self) -> Iterator[str]:
-        studies = [each.study for each in self.scenarios if isinstance(each.study, Study)]
-        if not all(study.published for study in studies):
+        rows = [each.study.as_row() for each in self.scenarios if each.study]
+        if not all(row.get("published", True) for row in rows):
             yield f"* {OWN_THEOREM}"
-        if any(study.method == "trivial" for study in studies):
+        if any(row.get("method") == "trivial" for row in rows):
             yield "trivial: so wide a tolerance holds whatever the data. 5% is typed as 0.05."
         if self._unknown == "rows" and self.scenarios[0].arguments.get("kind") == "auc":
             yield "Half of the rows are of each class."
@@ -143,20 +143,20 @@ class PlanTable:
         yield "Give single values to see what one plan assumes, and what of it is proved."
 
 
-def _results(study: Study | GatePlan | None) -> list[str]:
+def _row(scenario: Scenario) -> dict[str, Any]:
+    """A scenario's arguments and results, in plain JSON data."""
+    arguments = scenario.arguments.items()
+    inputs = {name: _plain(name, value) for name, value in arguments if name not in SEQUENCES}
+    return inputs | (scenario.study.as_row() if scenario.study else {})
+
+
+def _results(study: Study | GatePlan | None, names: list[str]) -> list[str]:
     if study is None:
         return ["infeasible", "", ""]
     row = study.as_row()
-    if isinstance(study, GatePlan):
-        return [_figure(row[name]) for name in (study.solved_for, "ledger_rows", "fresh_rows")]
-    method = study.method + ("" if study.published else "*")
-    return [_figure(row[study.solved_for]), method, _figure(row["best_published"])]
-
-
-def _figure(value: float | None) -> str:
-    if value is None:
-        return "none"
-    return f"{value:,}" if isinstance(value, int) else format_number(value, 4)
+    if not row.get("published", True):
+        row["method"] += "*"
+    return [cell_text(row[name], 4) for name in names]
 
 
 def _plain(name: str, value: Any) -> Any:

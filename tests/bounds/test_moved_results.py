@@ -105,8 +105,9 @@ def with_used(theorem):
 
 
 def test_the_studies_have_every_kind_and_every_option():
-    assert {study["kind"] for study in STUDIES} == set(KINDS)
-    assert set(OPTIONS) <= set().union(*STUDIES)
+    """The plan of a gate reads no derivation."""
+    assert set(KINDS) - {study["kind"] for study in STUDIES} == {"gate"}
+    assert set(OPTIONS) - set().union(*STUDIES) == {"passes", "gain"}
 
 
 def test_the_reads_are_seen_through_caches_and_calibrations(read):

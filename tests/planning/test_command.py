@@ -127,7 +127,7 @@ def test_the_command_offers_everything_that_the_function_does():
         "bibtex",
     } == set(inspect.signature(plan).parameters)
     assert set(options["method"].type.choices) == set(METHODS)
-    assert set(options["kind"].type.choices) == {*KINDS, "gate"}
+    assert set(options["kind"].type.choices) == set(KINDS)
 
 
 def test_the_report_says_which_rows_are_private():

@@ -2,11 +2,13 @@ from fractions import Fraction
 
 import pytest
 
+from adaproof.catalogue import read_kind
 from adaproof.planning.candidate import Candidate, TunedOracle
-from adaproof.planning.solve import Comparison, Problem
-from adaproof.planning.spec import read_spec
+from adaproof.planning.problem import Problem
+from adaproof.planning.solve import Comparison
+from adaproof.planning.spec import QuerySpec
 
-SPEC = read_spec(None, Fraction(1, 20), None, None)
+SPEC = QuerySpec(read_kind(), Fraction(1, 20))
 
 
 def candidate(name, constant, asked, *, slow):
@@ -28,5 +30,5 @@ def test_a_slow_route_is_solved_only_if_it_comes_near(alpha, k, constant, winner
         candidate("quick", 1000, [], slow=False),
         candidate("slow", constant, asked, slow=True),
     ]
-    assert Comparison(Problem(SPEC, 10**8, alpha, k)).best(candidates).candidate.method == winner
+    assert Comparison(Problem(SPEC, 10**8, alpha, k)).best(candidates).method == winner
     assert (len(asked) == 1) == (constant == 2000)

@@ -18,7 +18,7 @@ from adaproof.holdout.inference import LabelledSample, Scored
 from adaproof.holdout.metrics import find_metric
 from adaproof.intervals.binomial import log_of, log_tail
 from adaproof.intervals.sign_test import SignTest, smallest_gain, wins_needed
-from adaproof.planning.gate import lowest_level, plan_gate
+from adaproof.planning.gate import lowest_level
 from adaproof.reference import GateOracle, Wallet
 from tests.statistical.harness import FALSE_ALARM, verdicts
 
@@ -38,10 +38,10 @@ BETA, ACCURACY = Fraction(1, 20), find_metric("accuracy", None)
 )
 def test_known_plans(tries, passes, level, points, rows, fresh_rows):
     given = {"queries": tries, "passes": passes, "disagreement": "5%"}
-    found = plan_gate(gain=0.02, **given)
+    found = plan(kind="gate", gain=0.02, **given)
     assert f"{float(found.level):.1e}" == level
     assert (found.rows, found.fresh_rows) == pytest.approx((rows, fresh_rows), rel=0.01)
-    assert 100 * plan_gate(rows=10_000, **given).gain == pytest.approx(points, rel=0.01)
+    assert 100 * plan(kind="gate", rows=10_000, **given).gain == pytest.approx(points, rel=0.01)
 
 
 @pytest.mark.parametrize(("tries", "passes"), [(1, 0), (10, 3), (1000, 10)])
@@ -98,7 +98,7 @@ def passes_of_the_last_try(rows, games):
 @pytest.mark.slow
 @verdicts(1)
 def test_the_gate_has_the_planned_power():
-    rows, games = plan_gate(queries=10, passes=3, gain=0.02, disagreement=0.05).rows, 2500
+    rows, games = plan(kind="gate", queries=10, passes=3, gain=0.02, disagreement=0.05).rows, 2500
     low, high = binom.interval(1 - FALSE_ALARM, games, 0.8)
     assert low <= passes_of_the_last_try(rows, games) <= high
     assert passes_of_the_last_try(round(0.8 * rows), games) < low, "too few rows are noticed"
@@ -106,12 +106,12 @@ def test_the_gate_has_the_planned_power():
 
 def test_solving_for_the_gain_inverts_solving_for_the_rows():
     given = {"queries": 30, "passes": 4, "disagreement": 0.2, "power": 0.9, "confidence": 0.99}
-    gain = plan_gate(rows=5000, **given).gain
-    assert 4990 <= plan_gate(gain=gain, **given).rows <= 5000
+    gain = plan(kind="gate", rows=5000, **given).gain
+    assert 4990 <= plan(kind="gate", gain=gain, **given).rows <= 5000
 
 
 def test_a_level_below_the_smallest_float_is_kept():
-    found = plan_gate(queries=2000, gain=0.02, disagreement=0.05)
+    found = plan(kind="gate", queries=2000, gain=0.02, disagreement=0.05)
     assert 0 < Decimal(json.loads(json.dumps(found.as_dict()))["level"]) < Decimal("1e-600")
     assert "7.76e-606" in str(found)
 
@@ -130,7 +130,13 @@ def test_too_few_rows_show_no_gain(rows):
         ({"gain": 2}, ValueError, "as a share such as 0.02"),
         ({"gain": 0.1}, NoGuaranteeError, "at most the disagreement"),
         ({"tolerance": 0.1}, ValueError, "tolerance does not apply to a gate"),
-        ({"kind": "mean"}, ValueError, "gain does not apply to the kind 'mean'"),
+        (
+            {"kind": "mean", "disagreement": None},
+            ValueError,
+            "gain does not apply to the kind 'mean'",
+        ),
+        ({"kind": "difference"}, ValueError, "gain does not apply to the kind 'difference'"),
+        ({"sd": 0.1}, ValueError, "sd does not apply to a gate"),
         ({"power": 80}, ValueError, "power must be"),
         ({"queries": "1e9"}, ValueError, "at most 100,000"),
         ({"gain": "1e-7"}, NoGuaranteeError, "over 100 million rows"),

@@ -12,9 +12,10 @@ from adaproof._text import as_decimal
 from adaproof.bounds.theorems.forecaster.grid import forecaster_grid
 from adaproof.bounds.theorems.forecaster.mean import forecaster_mean
 from adaproof.bounds.theorems.forecaster.truncated import forecaster
+from adaproof.catalogue import read_kind
 from adaproof.guard.build import OraclePlan, build_oracle
 from adaproof.planning.methods.grid import float_bounds
-from adaproof.planning.spec import read_spec
+from adaproof.planning.spec import QuerySpec
 from adaproof.reference import GridGaussianOracle, StatisticalQuery, TruncatedGaussianOracle
 from tests.planning.solving import solve
 from tests.reference.coins import identity
@@ -88,7 +89,7 @@ def test_the_tolerance_counts_the_rounding_of_the_rows_and_of_the_answer(bounds)
 
 
 def test_bounds_hold_the_floats_that_stand_for_them():
-    low, high = float_bounds(read_spec(None, Fraction(1), None, None, bounds=("-0.1", "0.1")))
+    low, high = float_bounds(QuerySpec(read_kind(bounds=("-0.1", "0.1")), Fraction(1)))
     assert low <= -0.1 < Fraction("-0.1") < Fraction("0.1") < 0.1 <= high < 0.1 + 1e-16
 
 

@@ -17,8 +17,10 @@ from adaproof.bounds.theorems.forecaster.low_variance import forecaster_low_vari
 from adaproof.catalogue import read_kind
 from adaproof.planning.methods.grid import exact_inputs
 from adaproof.planning.methods.low_variance import Promise, candidates
-from adaproof.planning.solve import Comparison, Problem
-from adaproof.planning.spec import read_spec
+from adaproof.planning.problem import Problem
+from adaproof.planning.solve import Comparison
+from adaproof.planning.spec import QuerySpec
+from tests.planning.solving import candidate_of
 from tests.planning.sparse_attack import largest_errors
 
 ERROR_RATE = Promise("error_rate", Fraction("0.05"))
@@ -31,9 +33,8 @@ attacked = pytest.mark.parametrize("promise", [ERROR_RATE, DISAGREEMENT], ids=la
 def solve(promise, *, rows=None, alpha=None, k=100, beta="0.05", sigma=None):
     """With this bound alone, on the scale [0, 1]."""
     bounds = (0, Fraction(1, 2)) if promise.kind == "disagreement" else None
-    spec = read_spec(
-        None, Fraction(beta), None, rows, bounds=bounds, **{promise.kind: promise.limit}
-    )
+    kind = read_kind(None, rows, bounds=bounds, **{promise.kind: promise.limit})
+    spec = QuerySpec(kind, Fraction(beta))
     if sigma is not None:
         spec = replace(spec, noise=(rows, k, sigma))
     problem = Problem(spec, rows, alpha and Fraction(alpha), k)
@@ -66,14 +67,14 @@ def test_half_the_rows_match_the_tail_monitor_on_ten_thousand(promise):
 def test_the_theorem_certifies_what_the_floats_propose(k, kind, limit, alpha, beta):
     promise = Promise(kind, Fraction(limit))
     found = solve(promise, alpha=alpha, k=k, beta=beta)
-    assert found.rows <= 1.01 * found.candidate.estimate(Fraction(alpha), k) + 1
+    assert found.rows <= 1.01 * candidate_of(found).estimate(Fraction(alpha), k) + 1
     assert solve(promise, rows=found.rows, k=k, beta=beta).alpha <= 1.01 * Fraction(alpha)
 
 
 def test_less_noise_than_the_tuned_one_is_refused():
     """With fewer rows, the same noise hides less."""
     found = solve(ERROR_RATE, alpha="0.03")
-    inputs = exact_inputs(read_spec(None, Fraction(1, 20), None, None), found.parameters)
+    inputs = exact_inputs(QuerySpec(read_kind(), Fraction(1, 20)), found.parameters)
     inputs |= {"k": 100, "beta": Fraction(1, 20), **ERROR_RATE.inputs(Fraction(1))}
     assert forecaster_low_variance.at(n=found.rows, **inputs)["alpha"].upper <= Fraction("0.03")
     with pytest.raises(ConditionError, match="noise is large enough"):

@@ -11,7 +11,7 @@ from adaproof._checks import MIN_FAILURE
 from adaproof._text import round_up
 from adaproof.catalogue import MAX_QUERIES, METHODS
 from adaproof.planning.spec import MIN_TOLERANCE
-from tests.planning.solving import solve
+from tests.planning.solving import candidate_of, solve
 
 PRECISION = 1e-4  # stated in docs/planning.md
 
@@ -60,7 +60,7 @@ def test_rows_are_monotone_and_the_directions_agree(case, alpha, k, beta, step):
         return solve_once(**CASES[case], **{"alpha": alpha, "k": k, "beta": beta, **changes})
 
     found = solved()
-    tuned = found.candidate.tune(alpha, k)
+    tuned = candidate_of(found).tune(alpha, k)
     assert tuned.certifies(found.rows)
     assert found.rows == 1 or not tuned.certifies(found.rows - 1)
 

@@ -8,10 +8,11 @@ from click.testing import CliRunner
 
 from adaproof import NoGuaranteeError, plan
 from adaproof.bounds.rocq import certificates, formulas
+from adaproof.catalogue import read_kind
 from adaproof.cli import main
 from adaproof.planning import proved
 from adaproof.planning.methods import candidates_for
-from adaproof.planning.spec import read_spec
+from adaproof.planning.spec import QuerySpec
 
 USUAL = {"tolerance": 0.1, "queries": 100}
 
@@ -70,7 +71,7 @@ def test_a_formula_that_rocq_did_not_prove_gets_no_certificate(monkeypatch, name
 
 
 def test_every_formal_route_has_a_theorem_and_a_certificate():
-    specs = (read_spec(None, Fraction(beta), None, None, sd=0.1) for beta in ("1/20", 1))
+    specs = (QuerySpec(read_kind(sd=0.1), Fraction(beta)) for beta in ("1/20", 1))
     named = {candidate.formal for spec in specs for candidate in candidates_for(spec)} - {""}
     assert named == set(certificates.DERIVATIONS) <= set(formulas.formal_theorems())
 

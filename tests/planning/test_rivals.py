@@ -11,7 +11,7 @@ from adaproof.bounds.catalogue import find
 from adaproof.planning.methods import bassily, blanc, steinke
 from adaproof.planning.optimize import largest_mean, nelder_mead
 from adaproof.reference import BudgetExhaustedError, Counts
-from tests.planning.solving import solve
+from tests.planning.solving import candidate_of, solve
 
 PRECISION = 1e-4
 RIVALS = ("steinke", "dagan-kur", "bassily", "blanc", "dwork")
@@ -69,7 +69,7 @@ def test_bounded_noise_answers_more_than_its_authors_plot():
 @pytest.mark.parametrize(("alpha", "k", "beta"), CORNERS)
 def test_no_row_is_spare_and_the_directions_agree(method, alpha, k, beta):
     found = solve(method, alpha=alpha, k=k, beta=beta)
-    tuned = found.candidate.tune(Fraction(alpha), k)
+    tuned = candidate_of(found).tune(Fraction(alpha), k)
     assert tuned.certifies(found.rows)
     assert not tuned.certifies(found.rows - 1)
     assert found.rows <= tuned.estimate * (1 + PRECISION) + 1
@@ -105,7 +105,7 @@ def test_a_thorough_search_saves_little(module, alpha, k, beta, monkeypatch):
     def thorough(cost, start):
         return nelder_mead(lambda point: math.log(cost(point)), start)
 
-    candidate = solve(module.__name__.rpartition(".")[2], alpha=alpha, k=k, beta=beta).candidate
+    candidate = candidate_of(solve(module.__name__.rpartition(".")[2], alpha=alpha, k=k, beta=beta))
     quickly = candidate.estimate(Fraction(alpha), k)
     monkeypatch.setattr(module, "coordinate_descent", thorough)
     assert quickly == pytest.approx(candidate.estimate(Fraction(alpha), k), rel=0.005)

@@ -71,9 +71,9 @@ def test_a_larger_block_can_fail_so_the_oracle_keeps_the_certified_one():
 
 def test_the_closed_form_takes_over_at_the_limit():
     exact, beyond = (solve("splitting", alpha=alpha, k=10) for alpha in ("0.00991", "0.0098"))
-    assert exact.candidate.bound == "exact binomial"
+    assert exact.label == "exact binomial"
     assert 19_900 < exact.parameters["block_rows"] <= MOST_BLOCK_ROWS
-    assert beyond.candidate.bound == "closed-form binomial"
+    assert beyond.label == "closed-form binomial"
     assert beyond.rows < 1.04 * exact.rows
 
 
@@ -113,4 +113,4 @@ def test_the_block_for_minimization_finds_a_good_candidate():
 def test_the_search_finds_the_higher_of_two_peaks():
     """At 222 rows the chance of a miss has a lower peak, which is within the level."""
     found = solve("splitting", alpha="0.3332", k=4, beta="3.27e-23")
-    assert (found.candidate.bound, found.rows) == ("exact binomial", 4 * 223)
+    assert (found.label, found.rows) == ("exact binomial", 4 * 223)

@@ -61,7 +61,7 @@ def test_the_spread_form(alpha, k, rows):
 def test_the_tail_monitor_helps_the_other_private_oracles():
     def gain(**options):
         ours, papers = (solve(m, alpha="0.1", **options) for m in ("tail-monitor", "paper"))
-        return ours.candidate.oracle, papers.rows > 100 * ours.rows
+        return ours.oracle, papers.rows > 100 * ours.rows
 
     assert gain(k=10) == ("linf", True)
     assert gain(k=100, candidates=50) == ("exponential", True)

@@ -56,8 +56,8 @@ def choose_grid(spec: QuerySpec, sigma: Fraction, cutoff: float) -> Parameters:
 
 def float_bounds(spec: QuerySpec) -> tuple[Fraction, Fraction]:
     """The spec's bounds, widened to hold the floats that a query's values are clipped to."""
-    assert spec.bounds is not None
-    low, high = spec.bounds
+    assert spec.kind.value_range is not None
+    low, high = spec.kind.value_range
     return (
         low if low <= float(low) else round_down(float(low), 18),
         high if high >= float(high) else round_up(float(high), 18),
@@ -66,7 +66,7 @@ def float_bounds(spec: QuerySpec) -> tuple[Fraction, Fraction]:
 
 def float_error(spec: QuerySpec) -> Fraction:
     """The most that a float moves an answer, whose noise is less than the width of the range."""
-    return Fraction(math.ulp(max(map(abs, spec.bounds or ())) + spec.delta_n)) / 2
+    return Fraction(math.ulp(max(map(abs, spec.kind.value_range or ())) + spec.delta_n)) / 2
 
 
 def exact_inputs(spec: QuerySpec, parameters: Mapping[str, Any]) -> dict[str, Fraction]:

@@ -109,8 +109,7 @@ def candidates(spec: QuerySpec) -> Iterator[Candidate]:
                 "forecaster",
                 "truncated-gaussian",
                 _LowVariance(spec, promise).tuner(),
-                bound="low-variance form",
-                source="the low-variance form of the forecaster bound",
+                form="the low-variance form of the forecaster bound",
                 uses_spread=True,
                 formal=forecaster_low_variance.name,
             )

@@ -41,13 +41,13 @@ def candidates(spec: QuerySpec) -> Iterator[Candidate]:
     if spec.whole_sample and not spec.mean_error:
         return
     heading = _THEOREMS[spec.r, spec.mean_error].heading
-    source = f"{heading} of Bassily, Smith, Steinke and Ullman (2015)"
+    form = f"{heading} of Bassily, Smith, Steinke and Ullman (2015)"
 
     def candidate(name: str, inner: Inner, *, slow: bool = False) -> Candidate:
         tune = partial(_tuned, spec, name, inner)
         # The censor reads its own rows without noise, so the amplified oracle is not private.
         outer = name if spec.mean_error else "amplified"
-        return Candidate("paper", outer, tune, heading, source, slow=slow)
+        return Candidate("paper", outer, tune, form=form, slow=slow)
 
     if spec.numeric:
         yield candidate("gaussian", partial(_gaussian, spec))

@@ -23,23 +23,22 @@ _BATCH = 256
 
 
 def candidates(spec: QuerySpec) -> Iterator[Candidate]:
-    def by(bound: str, tune: Tuner, source: str = "", **more: Any) -> Candidate:
-        source = "sample splitting with " + (source or f"{bound}'s inequality")
-        return Candidate("splitting", "splitting", tune, bound, source, **more)
+    def by(label: str, tune: Tuner, bound: str = "", **more: Any) -> Candidate:
+        form = "sample splitting with " + (bound or f"{label}'s inequality")
+        return Candidate("splitting", "splitting", tune, form=form, label=label, **more)
 
-    chernoff = partial(partial, _chernoff, spec)
     if spec.whole_sample:
         return
     if (choices := spec.kind.candidates) is not None:
-        yield by("McDiarmid", chernoff(rounds.splitting_minimization, candidates=choices))
+        tune = partial(_chernoff, spec, rounds.splitting_minimization, candidates=choices)
+        yield by("McDiarmid", tune)
         return
     binomial = spec.statistical and not spec.mean_error
     name = "Hoeffding" if spec.statistical else "McDiarmid"
     formal = rounds.splitting_rounds.name if binomial else ""
-    yield by(name, chernoff(rounds.splitting_rounds), formal=formal)
+    yield by(name, partial(_chernoff, spec, rounds.splitting_rounds), formal=formal)
     if spec.variance is not None:
-        tune = chernoff(rounds.splitting_variance, variance=spec.variance)
-        yield by("Bennett", tune, uses_spread=True)
+        yield by("Bennett", partial(_bennett, spec), uses_spread=True)
     if binomial:
         source = "the binomial tail bound of Zubkov and Serov (2013)"
         yield by("closed-form binomial", partial(_closed_form, spec), source)
@@ -87,6 +86,11 @@ def _chernoff(
     needed = max(values["block_rows"].ceil(), 1)
     margin = partial(_mean_margin, spec, more.get("variance"))
     return _tuned(_blocks(spec, k), needed, lambda m: m >= needed, margin, coin_flips=False)
+
+
+def _bennett(spec: QuerySpec, alpha: Fraction, k: int) -> TunedOracle:
+    assert spec.variance is not None
+    return _chernoff(spec, rounds.splitting_variance, alpha, k, variance=spec.variance)
 
 
 def _mean_margin(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -14,7 +15,7 @@ from adaproof.bounds.theorems.tail_monitor.transfer import tail_monitor
 from adaproof.bounds.theorems.tail_monitor.zcdp import tail_monitor_zcdp
 from adaproof.catalogue import MAX_ROWS, Accounting, OracleType
 from adaproof.planning.candidate import INFEASIBLE, UNREACHABLE, Candidate, Parameters, TunedOracle
-from adaproof.planning.methods.noise import Free, NoiseBound
+from adaproof.planning.methods.noise import Free, NoiseBound, rough_mu
 from adaproof.planning.methods.private_oracles import SizedOracle, private_oracles
 from adaproof.planning.optimize import argmin, gaussian_delta
 from adaproof.planning.spec import QuerySpec
@@ -24,17 +25,14 @@ _MAX_SPEND = 5  # beyond it, neither the privacy nor the theorem says anything
 
 
 def candidates(spec: QuerySpec) -> Iterator[Candidate]:
-    bound = "sharp form" if spec.spread is None else "spread form"
-    source = f"the {bound} of the tail-monitor theorem"
-    candidate = partial(
-        Candidate, "tail-monitor", bound=bound, source=source, uses_spread=bool(spec.spread)
-    )
+    form = f"the {'sharp' if spec.spread is None else 'spread'} form of the tail-monitor theorem"
+    candidate = partial(Candidate, "tail-monitor", form=form, uses_spread=bool(spec.spread))
     if spec.numeric:
         yield candidate("gaussian", _Gaussian(spec).tuner())
     for oracle, sizing in private_oracles(spec.kind):
         for accounting in sizing.accountings:
-            tune = partial(_tuned, spec, oracle, accounting)
-            yield candidate(oracle.name, tune, on_request=sizing.on_request, slow=sizing.slow)
+            tune = _Calibrated(spec, oracle, accounting).tune
+            yield candidate(oracle.name, tune, slow=sizing.slow)
 
 
 def _levels(spec: QuerySpec) -> dict[str, Fraction]:
@@ -55,7 +53,7 @@ class _Gaussian(NoiseBound):
         return math.sqrt(k) / (mu * sigma), sigma, {"epsilon": self._epsilon(mu)}
 
     def optimize_for_noise(self, n: int, k: int, sigma: float) -> Free:
-        return {"epsilon": self._epsilon(min(math.sqrt(k) / (n * sigma), _MAX_MU))}
+        return {"epsilon": self._epsilon(rough_mu(n, k, sigma, _MAX_MU))}
 
     def error(self, n: int, k: int, sigma: Fraction, free: Free) -> Fraction:
         values = tail_monitor_gaussian.at(n=n, k=k, sigma=sigma, **_levels(self.spec), **free)
@@ -70,65 +68,59 @@ class _Gaussian(NoiseBound):
         return min((growth + 4 * leak) / (growth + 4), float(levels["gamma"]) * growth + leak)
 
 
-def _error(
-    spec: QuerySpec, accounting: Accounting, spend: Fraction, sample_cvar: Fraction
-) -> Fraction:
-    """The certified tolerance. `spend` is epsilon, mu or √(2 rho), which are alike in size."""
-    inputs = {
-        "sample_cvar": sample_cvar,
-        "r": Fraction(spec.r),
-        "delta_n": spec.delta_n,
-        **_levels(spec),
-    }
-    if accounting == "pure":
-        return tail_monitor.at(epsilon=spend, delta=0, **inputs)["alpha"].upper
-    if accounting == "gdp":
-        return tail_monitor_gdp.at(mu=spend, **inputs)["alpha"].upper
-    return tail_monitor_zcdp.at(rho=spend**2 / 2, **inputs)["alpha"].upper
+@dataclass(frozen=True)
+class _Calibrated:
+    """The theorem for an oracle of `bounds.oracles`, in one measure of privacy.
 
+    The `spend` of privacy is epsilon, mu or √(2 rho), which are alike in size.
+    """
 
-def _split(
-    spec: QuerySpec, oracle: OracleType, accounting: Accounting, alpha: Fraction
-) -> tuple[Fraction, Fraction]:
-    """Share the tolerance out: the privacy to spend, and the sample error that this leaves."""
-    assert oracle.sizing is not None
-    # Rows go as 1 / (bias * error^power), which is least when the bias takes this share.
-    wanted = float(alpha) / (1 + oracle.sizing.power)
-    spend = Fraction(wanted / float(spec.r * spec.delta_n))
-    for _ in range(2):  # the bias is nearly proportional to the spend
-        spend = Fraction(min(spend * wanted / _error(spec, accounting, spend, Fraction(0)), 3.0))
-    while (target := alpha - _error(spec, accounting, spend, Fraction(0))) < alpha / 8:
-        spend /= 2
-    return spend, target
+    spec: QuerySpec
+    oracle: OracleType
+    accounting: Accounting
 
+    def tune(self, alpha: Fraction, k: int) -> TunedOracle:
+        sized, error = self.at_spend(k, *self.split(alpha))
+        estimate = sized.estimate()
+        if estimate >= UNREACHABLE:
+            return INFEASIBLE
+        return TunedOracle(estimate, lambda n: error(n) <= alpha, sized.parameters)
 
-def _at_spend(
-    spec: QuerySpec,
-    oracle: OracleType,
-    accounting: Accounting,
-    k: int,
-    spend: Fraction,
-    target: Fraction,
-) -> tuple[SizedOracle, Callable[[int], Fraction]]:
-    """The oracle, and its certified error on the population as a function of the rows."""
-    privacy = DP(spend) if accounting == "pure" else ZCDP(spend**2 / 2)
-    sized = SizedOracle(oracle, spec.kind, k, privacy, target, spec.beta)
+    def split(self, alpha: Fraction) -> tuple[Fraction, Fraction]:
+        """Share the tolerance out: the privacy to spend, and the sample error that this leaves."""
+        assert self.oracle.sizing is not None
+        # Rows go as 1 / (bias * error^power), which is least when the bias takes this share.
+        wanted = float(alpha) / (1 + self.oracle.sizing.power)
+        spend = Fraction(wanted / float(self.spec.r * self.spec.delta_n))
+        for _ in range(2):  # the bias is nearly proportional to the spend
+            spend = Fraction(min(spend * wanted / self._error(spend), 3.0))
+        while (target := alpha - self._error(spend)) < alpha / 8:
+            spend /= 2
+        return spend, target
 
-    def error(n: int) -> Fraction:
-        spent = Fraction(sized.calibration(n).mu or math.inf) if accounting == "gdp" else spend
-        return _error(spec, accounting, spent, sized.error(n))
+    def at_spend(
+        self, k: int, spend: Fraction, target: Fraction
+    ) -> tuple[SizedOracle, Callable[[int], Fraction]]:
+        """The oracle, and its certified error on the population as a function of the rows."""
+        privacy = DP(spend) if self.accounting == "pure" else ZCDP(spend**2 / 2)
+        sized = SizedOracle(self.oracle, self.spec.kind, k, privacy, target, self.spec.beta)
 
-    return sized, error
+        def error(n: int) -> Fraction:
+            if self.accounting == "gdp":
+                return self._error(Fraction(sized.calibration(n).mu or math.inf), sized.error(n))
+            return self._error(spend, sized.error(n))
 
+        return sized, error
 
-def _tuned(
-    spec: QuerySpec, oracle: OracleType, accounting: Accounting, alpha: Fraction, k: int
-) -> TunedOracle:
-    sized, error = _at_spend(spec, oracle, accounting, k, *_split(spec, oracle, accounting, alpha))
-    estimate = sized.estimate()
-    if estimate >= UNREACHABLE:
-        return INFEASIBLE
-    return TunedOracle(estimate, lambda n: error(n) <= alpha, sized.parameters)
+    def _error(self, spend: Fraction, sample_cvar: Fraction = Fraction(0)) -> Fraction:
+        """The certified tolerance. With no error on the sample, it is the bias alone."""
+        spec = self.spec
+        inputs = _levels(spec) | {"sample_cvar": sample_cvar, "delta_n": spec.delta_n}
+        if self.accounting == "pure":
+            return tail_monitor.at(epsilon=spend, delta=0, r=spec.r, **inputs)["alpha"].upper
+        if self.accounting == "gdp":
+            return tail_monitor_gdp.at(mu=spend, r=spec.r, **inputs)["alpha"].upper
+        return tail_monitor_zcdp.at(rho=spend**2 / 2, r=spec.r, **inputs)["alpha"].upper
 
 
 def size_oracle(
@@ -144,16 +136,16 @@ def size_oracle(
     Returns its parameters and its certified error, which may be far above `alpha`.
     """
     assert oracle.sizing is not None
-    tuned = {each: _tuned(spec, oracle, each, alpha, k) for each in oracle.sizing.accountings}
-    accounting = min(tuned, key=lambda each: tuned[each].estimate)
-    n = rows or tuned[accounting].least_rows() or MAX_ROWS
-    spend, target = _split(spec, oracle, accounting, alpha)
-    sized, error = _at_spend(spec, oracle, accounting, k, spend, target)
+    theorems = (_Calibrated(spec, oracle, each) for each in oracle.sizing.accountings)
+    best = min(theorems, key=lambda each: each.tune(alpha, k).estimate)
+    n = rows or best.tune(alpha, k).least_rows() or MAX_ROWS
+    spend, target = best.split(alpha)
+    sized, error = best.at_spend(k, spend, target)
     if noise is not None:  # every noise here is inversely proportional to the spend
         usual, name = sized.parameters(n), oracle.noise or ""
         spend *= Fraction(usual[name]) / noise
         if spend > _MAX_SPEND:
             return {**usual, name: float(noise), "privacy": {}}, Fraction(UNREACHABLE)
-        sized, error = _at_spend(spec, oracle, accounting, k, spend, target)
+        sized, error = best.at_spend(k, spend, target)
     useful = sized.error(n) < spec.trivial_tolerance
     return sized.parameters(n), error(n) if useful else Fraction(UNREACHABLE)
