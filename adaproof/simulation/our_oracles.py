@@ -1,7 +1,6 @@
 """The scenario that `simulate` plays with an oracle of the catalogue. The planner sizes it."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -10,6 +9,7 @@ from typing import Any
 
 from adaproof._text import as_decimal, float_above, format_number
 from adaproof.bench.game import AccuracyClaim
+from adaproof.bounds.bisection import least_count
 from adaproof.bounds.oracles import guess_and_check
 from adaproof.catalogue import OWN_THEOREM, Kind, OracleType, Query
 from adaproof.errors import NoGuaranteeError
@@ -19,6 +19,7 @@ from adaproof.planning.methods.private_oracles import DISAGREEMENTS
 from adaproof.planning.methods.tail_monitor import size_oracle
 from adaproof.planning.planner import plan
 from adaproof.planning.spec import QuerySpec
+from adaproof.planning.statements import privacy_spent
 from adaproof.simulation.scenario import (
     MAX_ROWS,
     Request,
@@ -110,7 +111,7 @@ def scenario_for(oracle: OracleType, request: Request) -> Scenario:
 def _size(oracle: OracleType, kind: Kind, request: Request, rows: int | None, k: int) -> _Sized:
     """The plan's oracle where there is a plan, and else the nearest thing to it."""
     tolerance, noise = request.tolerance or Fraction(oracle.demo.tolerance), request.noise
-    spec = QuerySpec(kind, 1 - request.confidence, None)
+    spec = QuerySpec(kind, 1 - request.confidence)
     if noise and oracle.takes_sigma:
         rows = rows or default_sizes(request)[0]
     # On many rows, a convex oracle's least tolerance would take too many steps to play.
@@ -149,10 +150,10 @@ def _guess_and_check(rows: int | None, tolerance: Fraction, k: int, beta: Fracti
     """Its guarantee holds on any rows. More of them only put off its halt."""
 
     def lasts(n: int) -> bool:
-        found = guess_and_check(n=n, k=k, beta=beta, failures=min(k - 1, DISAGREEMENTS))
+        found = guess_and_check(n=n, k=k, beta=beta, failures=DISAGREEMENTS)
         return bool(found.parameters["tolerance"] <= tolerance)
 
-    n = rows or 1 + bisect_left(range(1, MAX_ROWS + 1), True, key=lasts)
+    n = rows or least_count(lasts, limit=MAX_ROWS) or MAX_ROWS + 1
     parameters = {"rows": n, "tolerance": float(tolerance), "beta": float(beta)}
     return _Sized(parameters, float_above(tolerance), "Rogers et al. 2020")
 
@@ -174,10 +175,7 @@ def _require_within_limits(rows: int, parameters: dict[str, Any]) -> None:
 def _guarantee(oracle: OracleType, sized: _Sized, confidence: Fraction) -> str:
     if oracle.demo.rows:
         return oracle.guarantee
-    spent = ", ".join(
-        f"{name} = {format_number(value, 3)}"
-        for name, value in sized.parameters.get("privacy", {}).items()
-    )
+    spent = privacy_spent(sized.parameters)
     privacy = f" Private, with {spent}." if spent else ""
     if sized.bound is None:
         return f"At these sizes nothing useful is proved about errors.{privacy}"
