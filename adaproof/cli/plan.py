@@ -1,5 +1,7 @@
 """`adaproof plan`."""
 
+import atexit
+import gc
 import shlex
 from pathlib import Path
 from typing import Any
@@ -101,6 +103,11 @@ def command(certificate: Path | None, plot: Path | None, **question: Any) -> Non
     adaproof plan --positives 3000 --negatives 7000 --queries 20
     adaproof plan --kind gate --queries 100 --passes 5 --gain 0.02 --disagreement 0.05
     """
+    # What SymPy and SciPy load lasts as long as the process. Searching it for garbage, as it
+    # loads and again at exit, only slows the command down.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     forms = [name for name in _FORMS if question.pop(name)]
     if len(forms) > 1:
         raise click.UsageError("give only one of --full, --methods, --bibtex, --csv and --json")
