@@ -28,6 +28,7 @@ TIMEOUT_SECONDS = 20
 _LONGEST_TIMEOUT = 10**6
 _CONNECT_SECONDS = 10
 _WARNINGS_SHOWN = 5
+_NO_NUMBERS = ("None", "NaN", "infinity")
 _HOW_IT_IS_CALLED = (
     "A mechanism is called as f(values): wrap it in such a function. An oracle is called as "
     "make_oracle(sample), unless --shape and --arguments say otherwise"
@@ -166,7 +167,7 @@ class Runner:
         """Stop if the target has only ever refused. Call it early; leaving the block does too."""
         refusal = self.tally.first_refusal
         if refusal is not None and not self.tally.answers:
-            how = "returned None" if refusal.kind == "None" else f"raised {refusal}"
+            how = f"{'returned' if refusal.kind in _NO_NUMBERS else 'raised'} {refusal}"
             if refusal.kind == "TypeError" and "positional argument" in refusal.message:
                 how += f". {_HOW_IT_IS_CALLED}"
             raise TargetError(

@@ -22,7 +22,7 @@ from adaproof.reference.queries import StatisticalQuery
 
 Function: TypeAlias = Callable[..., Any]
 
-_MAX_ANSWER = 1e6
+_MAX_ANSWER = 1e6  # so that no sum of answers overflows
 SHARED_STATE = (
     "the target answered at first, and then new oracles refused their first query. Each game must "
     "start afresh: give a class or a factory, with no budget or other state shared between games"
@@ -126,7 +126,7 @@ def _find(module: ModuleType, place: str, name: str) -> Function:
 
 @dataclass(frozen=True)
 class Refusal:
-    """No answer. `kind` is "None", or the name of the exception."""
+    """No answer. `kind` is "None", "NaN", "infinity", or the name of the exception."""
 
     kind: str
     message: str = field(default="", compare=False)
@@ -210,15 +210,18 @@ class LoadedTarget:
 
     def answerer(self, sample: Any, rng: np.random.Generator) -> Callable[[Any], Any]:
         """As `oracle`, for an adaptive analyst: whatever is no usable answer is a `Refusal`."""
-        ask, native = self.oracle(sample, rng), self.native
+        ask = self.oracle(sample, rng)
 
         def answer(query: Any) -> Any:
-            given: Any = ask(query) if native else as_number(ask(query))
+            if isinstance(output := ask(query), Refusal):
+                return output
+            given: Any = output if self.native else as_number(output)
             if is_refusal(given):
-                return Refusal("NaN" if math.isnan(given) else "infinity")
-            if native or isinstance(given, Refusal):
-                return given
-            return min(max(given, -_MAX_ANSWER), _MAX_ANSWER)  # so that no sum overflows
+                given = Refusal("NaN" if math.isnan(given) else "infinity")
+            if isinstance(given, Refusal):
+                self.tally.answers -= 1  # `attempt` took it for an answer
+                return self._refuse(given)
+            return given if self.native else min(max(given, -_MAX_ANSWER), _MAX_ANSWER)
 
         return answer
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from adaproof._checks import read_choice, read_confidence, read_count, read_number, read_positive
-from adaproof._text import format_lower_bound
+from adaproof._text import float_below, format_lower_bound
 from adaproof.attacks.programs import Program
 from adaproof.attacks.query_kinds import KINDS
 from adaproof.attacks.registry import ATTACKS, Adversary, known_adversaries
@@ -72,7 +72,7 @@ def assert_accurate(
     """
     __tracebackhide__ = True
     n, k, runs, false_alarm = _read_sizes(rows, queries, runs, false_alarm, _MAX_QUERIES)
-    level = float(read_confidence(confidence, any_level=True))
+    level = float_below(read_confidence(confidence, any_level=True))
     claim = AccuracyClaim(n, k, float(read_positive(tolerance, "tolerance")), level)
     claim.bound.require_power(runs, false_alarm / 2, np.inf, _MORE_POWER)
     kind = read_choice(kind, "kind", KINDS)

@@ -64,6 +64,8 @@ class Session:
     def require_fresh_oracles(self, answered_share: float) -> None:
         """Stop if under half of the new oracles answered their first query."""
         self.runner.require_answers()
+        if not answered_share:
+            raise TargetError("no oracle answered its first query with a number: check the target")
         if answered_share < 1 / 2:
             raise TargetError(SHARED_STATE)
 

@@ -1,0 +1,42 @@
+"""Every front of the bench treats None, NaN and infinity alike."""
+
+import math
+
+import pytest
+
+from adaproof import simulate
+from adaproof.audit import TargetError, audit_accuracy, audit_conformance
+from adaproof.testing import Neighbours, Program, Repeat, assert_private
+from tests.audit.test_accuracy import stopping
+
+SIZES = {"rows": 400, "queries": 6, "tolerance": 0.5, "attack": "sweep", "trials": 5, "rng": 0}
+NO_ANSWERS = {"None": None, "NaN": math.nan, "infinity": math.inf}
+
+
+def always(answer):
+    return lambda sample: lambda query: answer
+
+
+@pytest.mark.parametrize("name", NO_ANSWERS)
+@pytest.mark.parametrize("front", [simulate, audit_accuracy])
+def test_an_oracle_that_never_answers_gets_no_verdict(front, name):
+    with pytest.raises(TargetError, match=f"no answer in .* First it returned {name}$"):
+        front(always(NO_ANSWERS[name]), **SIZES)
+
+
+@pytest.mark.parametrize("name", NO_ANSWERS)
+def test_an_oracle_that_never_answers_does_not_pass_as_private(name):
+    pair = Neighbours(Program(2, (Repeat(),)))
+    with pytest.raises(ValueError, match="nothing was tested"):
+        assert_private(always(NO_ANSWERS[name]), rows=5, queries=1, epsilon=1, adversary=pair)
+
+
+@pytest.mark.parametrize("name", NO_ANSWERS)
+def test_an_allowed_halt_is_not_taken_for_a_fixed_seed(name):
+    report = audit_accuracy(stopping(lambda: NO_ANSWERS[name]), may_halt_after=3, **SIZES)
+    assert (report.failures, report.answered_share, report.notes) == (0, 1 / 2, ())
+
+
+def test_answers_of_nan_are_not_blamed_on_shared_state():
+    with pytest.raises(TargetError, match="no oracle answered its first query"):
+        audit_conformance(always(math.nan), "ladder", step=0.02, rng=0)
