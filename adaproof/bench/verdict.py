@@ -11,27 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, ndtri
 
 from adaproof._text import as_decimal, format_lower_bound, round_nearest
-from adaproof.intervals.binomial import clopper_pearson_lower, clopper_pearson_upper
+from adaproof.intervals.binomial import clopper_pearson_lower
 
 _STAKES = np.array([0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95])
 _BISECTIONS = 50
 _FIRST_LOOK = 16
 _POWER = 0.9
 _MAX_RUNS_SUGGESTED = 10**9
-
-
-def epsilon_lower_bound(
-    hits: ArrayLike, runs: ArrayLike, delta: float, error: float
-) -> NDArray[np.float64]:
-    """A bound that is above the true epsilon at this delta with chance at most `error`.
-
-    `hits` and `runs` are pairs: an event's counts on the input that it favours, and on the other.
-    Both must be chosen before the runs. The bound is -inf if the hits do not exceed delta.
-    """
-    hits, runs = np.asarray(hits), np.asarray(runs)
-    excess = np.maximum(clopper_pearson_lower(hits[0], runs[0], error / 2) - delta, 0)
-    with np.errstate(divide="ignore"):
-        return np.log(excess / clopper_pearson_upper(hits[1], runs[1], error / 2))
 
 
 def quantile_lower_bound(values: NDArray[np.float64], beta: float, error: float) -> float:
