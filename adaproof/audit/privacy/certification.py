@@ -7,7 +7,7 @@ made, and the shares add up to at most 1.
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -37,7 +37,6 @@ _PILOT_CALLS = 300, 3000
 _CALLS_FOR_SEPARATE = 3000
 _ENOUGH_FOR_A_QUICK_TEST = 10_000
 _MAX_CELLS_SEARCHED = 16_000_000
-_MAX_SEARCH_RATE = 50_000  # runs a second that the learners keep up with
 _SEED_ON_IMPORT = "a seed fixed on import: the audit replaces it, but real use would not"
 _NO_NOISE = (
     "the target gave the same output on every run of an input: it adds no noise, or it replays "
@@ -55,22 +54,12 @@ class Scope:
 
     experiments: Sequence[Experiment] = ()
     stretch: int = 1
-    separate: dict[str, Callable[[], Sequence[Experiment]]] = field(default_factory=dict)
+    separate: Mapping[str, Callable[[], Sequence[Experiment]]] = field(default_factory=dict)
     """For each kind of separate finding, a function that proposes its experiments."""
     notes: list[str] = field(default_factory=list)
     blind_spots: list[str] = field(default_factory=list)
     witness: Selection | None = None
     """A test to repeat, in place of the search."""
-
-
-def check_target(sampler: Sampler, experiments: Sequence[Experiment]) -> None:
-    """Stop within a few hundred calls if the target repeats its noise or never answers."""
-    sampler.time_runs(experiments)
-    sampler.plan(experiments, _MAX_SEARCH_RATE)
-    sampler.check_independence(experiments, min(128, max(sampler.calls // 40, 2)))
-    if not sampler.runner.tally.answers:
-        sampler.draw(experiments, 4)
-    sampler.runner.require_answers()
 
 
 class Audit:
@@ -91,11 +80,10 @@ class Audit:
         explore: Callable[[Sampler], Scope],
     ) -> PrivacyReport:
         """Search and test within the scope that `explore` finds."""
-        limit = (
-            math.inf if seconds is None else read_number(seconds, "time", 0, 10**8, open_low=True)
-        )
+        if seconds is not None:
+            seconds = read_number(seconds, "time", 0, 10**8, open_low=True)
         with Runner(target, calls, **options) as runner:
-            runner.deadline = time.monotonic() + limit
+            runner.deadline = time.monotonic() + float(seconds or math.inf)
             self._sampler = Sampler(runner, calls)
             try:
                 self._scope = explore(self._sampler)

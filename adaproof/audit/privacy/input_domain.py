@@ -6,10 +6,10 @@ crash and no rejection: it is an output like any other.
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, product, takewhile
+from itertools import chain, combinations, product, zip_longest
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from adaproof.audit.privacy.neighbours import (
     LEVELS,
     ONE,
     REPLACE,
+    UNBOUNDED,
     Domain,
     Pair,
     PairFinder,
@@ -63,7 +64,8 @@ class InputDomain:
         self.notes: list[str] = []
         self.blind_spots: list[str] = []
         self._width_follows_length = False
-        self.finder = PairFinder(length or 1, neighbours or ONE, stated, stated or LEVELS)
+        domain, levels = stated or UNBOUNDED, stated or LEVELS
+        self.finder = PairFinder(length or 1, neighbours or ONE, domain, levels)
 
     def learn_shape(self) -> None:
         """Find a length and a type that the target takes: floats if it can, else integers."""
@@ -73,7 +75,7 @@ class InputDomain:
         lengths = [self._stated_length] if self._stated_length else _FIRST_LENGTHS
         if self._sampler.runner.tally.answers:
             lengths = [5]
-        low, high = self._stated or LEVELS
+        low, high = self.finder.levels
         levels = dict.fromkeys(min(max(level, low), high) for level in _FIRST_LEVELS)
         for level, length, input_type in product(levels, lengths, ("float", "int")):
             finder = replace(self.finder, length=length, input_type=input_type, start=level)
@@ -96,25 +98,21 @@ class InputDomain:
 
     def learn_range(self) -> None:
         """Narrow the search to the values that the target takes."""
-        finder, limits = self.finder, self._stated or (-math.inf, math.inf)
-        start = finder.centre
+        finder = self.finder
         if self._stated is None:
-            grid = sorted({*finder.grid(), int(start)})
-            ends = [self._last_accepted(way, grid) for way in (1, -1)]
-            if ends[0] is None or ends[1] is None or ends[0] >= ends[1]:
+            grid = sorted({*finder.grid(), int(finder.centre)})
+            least, most = self._last_accepted(grid), self._last_accepted(grid[::-1])
+            if least is None or most is None or least >= most:
                 return
-            low = -math.inf if ends[0] == finder.low and self._takes(-1) else ends[0]
-            limits = (
-                low,
-                math.inf if ends[1] == finder.high and self._takes(ends[1] + 1) else ends[1],
-            )
-            if tuple(ends) != LEVELS:
+            low = -math.inf if least == finder.low and self._takes(-1) else least
+            high = math.inf if most == finder.high and self._takes(most + 1) else most
+            if (least, most) != LEVELS:
                 self.notes.append(
                     f"of the values from 0 to 1000, the target raises an error on all but "
-                    f"{ends[0]} to {ends[1]}, so those were taken as its domain. If your claim "
+                    f"{least} to {most}, so those were taken as its domain. If your claim "
                     "covers the others, the error is a leak: give --domain."
                 )
-            finder = replace(finder, domain=limits)
+            finder = replace(finder, domain=(low, high))
         middle = min(finder.centre, finder.high - 1) + 0.5
         whole = finder.input_type == "int" or (
             finder.high - finder.low > 1 and not self._takes(middle)
@@ -122,10 +120,10 @@ class InputDomain:
         self.finder = replace(finder, whole=whole)
         self.finder = replace(self.finder, categories=self._count_categories())
 
-    def _last_accepted(self, way: int, grid: Sequence[int]) -> int | None:
-        """The least (`way` 1) or greatest (-1) whole number that is accepted, by bisection."""
+    def _last_accepted(self, grid: Sequence[int]) -> int | None:
+        """The accepted whole number nearest to the grid's start, by bisection."""
         outside = None
-        for inside in grid[::way]:
+        for inside in grid:
             if self._accepts(self.finder.filled(inside)) is not False:
                 break
             outside = inside
@@ -223,17 +221,16 @@ class InputDomain:
         pairs = [adding(shorter[0]), *map(adding, changes)]
         pairs += [adding(length, record) for length in shorter[:2] for record in records]
         pairs += [adding(length, record) for length in shorter[4::3] for record in records]
-        return [pair for pair in dict.fromkeys(pairs) if self._both_survive(pair)]
+        return self._surviving(dict.fromkeys(pairs))
 
-    def _both_survive(self, pair: Pair) -> bool:
-        return all(
-            self._survives(one, 2) for one in (pair, replace(pair, inputs=pair.inputs[::-1]))
-        )
+    def _surviving(self, pairs: Iterable[Pair]) -> list[Pair]:
+        both = ((pair, replace(pair, inputs=pair.inputs[::-1])) for pair in pairs)
+        return [pair for pair, back in both if self._survives(pair, 2) and self._survives(back, 2)]
 
     @cached_property
     def _ends(self) -> list[float]:
         """Values at or beyond the ends of a range that errors or clipping enforce."""
-        low, high = self.finder.domain or (-math.inf, math.inf)
+        low, high = self.finder.domain
         if self.finder.categories and high == math.inf:
             return [self.finder.low, self.finder.low + self.finder.categories - 1]
         top = high if high < math.inf else self._clipped(2.0**16)
@@ -254,16 +251,12 @@ class InputDomain:
         finder = self.finder
         if not self._ends:
             return []
-        values = [
-            *self._ends,
-            finder.low,
-            *(finder.low + step for step in range(finder.categories)),
-        ]
+        values = [*self._ends, *(finder.low + step for step in range(finder.categories or 1))]
         apart = (two for two in combinations(dict.fromkeys(values), 2) if abs(two[0] - two[1]) > 1)
         pairs = [finder.replacing(*two) for two in apart][:_MAX_CATEGORIES]
         if self._stated is None and finder.input_type == "float":  # it may overflow before the clip
             pairs += [finder.replacing(sign * _HUGE, finder.low) for sign in (1, -1)]
-        return [pair for pair in pairs if self._both_survive(pair)]
+        return self._surviving(pairs)
 
     def _other_lengths(self) -> list[Pair]:
         lengths = [length for length in self._lengths if length not in (0, self.finder.length)]
@@ -281,30 +274,24 @@ class InputDomain:
             ("negative values", [-1, -2, -129, -1001, *(-level - 2 for level in _LANDMARKS)]),
             ("very large values", [1000, *_LANDMARKS]),
         ):
-            # They are tried outwards, so that a cost that grows with the value is seen in time.
-            levels = list(takewhile(lambda level: self._moves(finder, level, name), landmarks))  # noqa: B023
+            levels = []
+            for level in landmarks:  # outwards, so that a cost that grows with it is seen in time
+                if not self._survives(finder.filled(level + (level > 0)), name=name):
+                    break
+                levels.append(level)
             near = sorted([level for level in levels if abs(level) <= 2**20])
             calls = self._sampler.calls // 100
             changes = find_change_points(self._sampler, finder.at, near, calls, jumps=True)
             useful = [level for level in levels if abs(level) // 2**10 not in (2**10, 2**17, 2**32)]
             pairs.append([finder.at(level) for level in (*changes, *useful)])
-        return list(dict.fromkeys(_interleaved(*pairs)))
-
-    def _moves(self, finder: PairFinder, level: int, name: str) -> bool:
-        return self._survives(finder.filled(level + (level > 0)), name=name) is not None
+        return list(dict.fromkeys(filter(None, chain(*zip_longest(*pairs)))))  # in turn
 
     def _fractions(self) -> list[Pair]:
-        finder, pairs = self.finder, []
+        finder = self.finder
         if finder.neighbours in (REPLACE, ADD_REMOVE):
             return []
-        for level, step in ((finder.low, 0.5), (finder.centre, 0.3), (finder.low, 2.0**-20)):
-            pairs.append(finder.at(level, step * finder.unit(0)))
-        return [pair for pair in pairs if self._both_survive(pair)]
-
-
-def _interleaved(first: Sequence[Pair], second: Sequence[Pair]) -> Iterator[Pair]:
-    for place in range(max(len(first), len(second))):
-        yield from (*first[place : place + 1], *second[place : place + 1])
+        steps = (finder.low, 0.5), (finder.centre, 0.3), (finder.low, 2.0**-20)
+        return self._surviving(finder.at(level, step * finder.unit(0)) for level, step in steps)
 
 
 def _rejects(outputs: Outputs, pair: Pair) -> bool:

@@ -65,7 +65,7 @@ Learner: TypeAlias = Callable[[Runs], Score]
 def value_learners(runs: Runs) -> list[Learner]:
     """The learners that suit these runs, simplest first."""
     learners: list[Learner] = [_best_slot, partial(_lookup, "whole")]
-    learners += [partial(_as_guessed, guess) for guess in runs.guesses]
+    learners += [partial(_fixed, guess) for guess in runs.guesses]
     preview = Views(runs.outputs[:_PREVIEW])
     slot = f"value[{runs.informative_slots[0]}]"
     if len(np.unique(preview[slot])) > len(MODULI) and whole_numbers(preview[slot]):
@@ -73,22 +73,19 @@ def value_learners(runs: Runs) -> list[Learner]:
     if len(np.unique(preview["whole"])) <= len(preview) / 50:  # few outputs: weigh each one
         return learners
     if runs.outputs.width > 1:
-        learners += [partial(_reading, view) for view in SUMMARIES]
+        learners += [partial(_fixed, (Reading(view),)) for view in SUMMARIES]
         learners += [partial(_lookup, "pattern"), _linear, _exchangeable]
     return [*learners, _piecewise]
 
 
 def bit_learners(runs: Runs) -> list[Learner]:
     """The learners that read exponents and low bits."""
-    return [partial(_reading, "lowest bit"), _bits_by_slot, partial(_lookup, "each bits")]
+    lowest_bit = partial(_fixed, (Reading("lowest bit"),))
+    return [lowest_bit, _bits_by_slot, partial(_lookup, "each bits")]
 
 
-def _as_guessed(guess: Score, runs: Runs) -> Score:
-    return guess
-
-
-def _reading(view: str, runs: Runs) -> Score:
-    return (Reading(view),)
+def _fixed(score: Score, runs: Runs) -> Score:
+    return score
 
 
 def _best_slot(runs: Runs) -> Score:
@@ -133,11 +130,8 @@ def _residues(side: int, runs: Runs) -> Score:
 
 
 def _bits_by_slot(runs: Runs) -> Score:
-    return tuple(
-        term
-        for slot in range(min(runs.outputs.width, 32))
-        for term in _lookup(f"bits[{slot}]", runs)
-    )
+    slots = range(min(runs.outputs.width, 32))
+    return tuple(term for slot in slots for term in _lookup(f"bits[{slot}]", runs))
 
 
 def _linear(runs: Runs) -> Score:

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, Unpack
 
 from adaproof._checks import Number, read_count, read_range
-from adaproof.audit.privacy.certification import Audit, Scope, check_target, read_calls, replayer
+from adaproof.audit.privacy.certification import Audit, Scope, read_calls, replayer
 from adaproof.audit.privacy.counts import PrivacyClaim
 from adaproof.audit.privacy.event_search import stretch_for
 from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyReport
@@ -133,7 +133,7 @@ def _one_pair(sampler: Sampler, pair: Pair, stretch: int) -> Scope:
         sampler.draw([pair], 4)
         if not sampler.runner.tally.answers:
             pair = replace(pair, input_type="int")
-    check_target(sampler, [pair])
+    sampler.check_target([pair])
     unseen = ["a leak on any inputs but the given pair", "a leak through timing"]
     return Scope([pair], _useful_stretch(sampler, len(pair.inputs[0]), stretch), blind_spots=unseen)
 
@@ -146,7 +146,7 @@ def _useful_stretch(sampler: Sampler, length: int, stretch: int) -> int:
 
 def _every_input(domain: InputDomain, sampler: Sampler, stretch: int) -> Scope:
     domain.learn_shape()
-    check_target(sampler, domain.finder.first_probes())
+    sampler.check_target(domain.finder.first_probes())
     domain.learn_range()
     finder = domain.finder
     stretch = 1 if finder.categories else _useful_stretch(sampler, finder.length, stretch)
@@ -158,7 +158,7 @@ def _every_input(domain: InputDomain, sampler: Sampler, stretch: int) -> Scope:
         f"between {finder.low:g} and {finder.high:g}, and {_HOW_THEY_DIFFER[finder.neighbours]}",
         "a leak through timing",
     ]
-    return Scope(pairs, stretch, dict(domain.beyond()), domain.notes, domain.blind_spots)
+    return Scope(pairs, stretch, domain.beyond(), domain.notes, domain.blind_spots)
 
 
 def read_witness(body: dict[str, Any]) -> Replay:
@@ -175,9 +175,9 @@ def read_witness(body: dict[str, Any]) -> Replay:
 def _read_pair(
     inputs: Sequence[Any], neighbours: str | None, length: int | None, domain: Domain | None
 ) -> Pair:
-    pair = replace(Pair.read(inputs, neighbours), domain=domain)
+    pair = Pair.read(inputs, neighbours)
     if length not in (None, len(pair.inputs[0])) and pair.neighbours not in (GIVEN, ADD_REMOVE):
         raise ValueError(f"the length is {length}, but the pair's is {len(pair.inputs[0])}")
-    if not pair.within_domain():
+    if domain and not pair.is_within(domain):
         raise ValueError("the pair lies outside the domain")
-    return pair
+    return replace(pair, domain=domain) if domain else pair

@@ -26,6 +26,7 @@ Values = tuple[Any, ...]
 
 LEVELS: Domain = (0, 1000)
 """The values that the search tries, unless a domain is stated."""
+UNBOUNDED: Domain = (-math.inf, math.inf)
 
 _GRID = (*range(11), 30, 50, 100, 128, 256, 500)
 _CONFIRMATIONS = 30
@@ -36,12 +37,12 @@ _NOT_FINITE = re.compile(r"\b(nan|inf|infinity)\b", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Pair(Experiment):
-    """Two inputs of a mechanism. No stretched input leaves the `domain`, if there is one."""
+    """Two inputs of a mechanism. No stretched input leaves the `domain`."""
 
     kind = "mechanism"
     inputs: tuple[Values, Values]
     neighbours: str
-    domain: Domain | None = None
+    domain: Domain = UNBOUNDED
     input_type: str = "float"
     """The target is handed an array of "float", "int" or "str"."""
     span: Domain | None = None
@@ -75,7 +76,7 @@ class Pair(Experiment):
 
     @property
     def _can_stretch(self) -> bool:
-        return len(self.inputs[0]) == len(self.inputs[1]) and self._is_within((-(2**50), 2**50))
+        return len(self.inputs[0]) == len(self.inputs[1]) and self.is_within((-(2**50), 2**50))
 
     def chain(self, distance: int) -> "Pair | None":
         if self.span is None or self.neighbours not in (ONE, ALL) or not self._can_stretch:
@@ -95,21 +96,18 @@ class Pair(Experiment):
         first, second = (np.array(values, float) for values in self.inputs)
         push = (second - first) * (factor // 2)
         pair = self.between(first - push, second + push)
-        return pair if pair.within_domain() else None
+        return pair if pair.is_within(self.domain) else None
 
     def between(self, first: Floats, second: Floats) -> "Pair":
         return replace(self, inputs=(tuple(first.tolist()), tuple(second.tolist())))
 
-    def within_domain(self) -> bool:
-        return self.domain is None or self._is_within(self.domain)
-
-    def _is_within(self, domain: Domain) -> bool:
+    def is_within(self, domain: Domain) -> bool:
         values = chain(*self.inputs)
         return self.input_type != "str" and all(domain[0] <= one <= domain[1] for one in values)
 
     @property
     def _is_finite(self) -> bool:
-        return self._is_within((-sys.float_info.max, sys.float_info.max))
+        return self.is_within((-sys.float_info.max, sys.float_info.max))
 
     def require_neighbours(self) -> None:
         first, second = sorted(self.inputs, key=len)
@@ -164,10 +162,9 @@ class Pair(Experiment):
         inputs = [replace(self, distance=1).array(side).tolist() for side in (0, 1)]
         if self.input_type == "float":  # JSON has no NaN or infinity
             inputs = [[x if math.isfinite(x) else json.dumps(x) for x in one] for one in inputs]
-        more = {"input_type": self.input_type, "distance": self.distance}
-        return {"neighbours": self.neighbours, "inputs": inputs} | (
-            more if self.witness_version > 1 else {}
-        )
+        fields = {"neighbours": self.neighbours, "inputs": inputs}
+        added = {"input_type": self.input_type, "distance": self.distance}
+        return fields if self.witness_version == 1 else fields | added
 
     def source(self) -> str:
         arrays = [self.array(side) for side in (0, 1)]
@@ -259,7 +256,7 @@ class PairFinder:
 
     length: int
     neighbours: str
-    domain: Domain | None
+    domain: Domain
     levels: Domain = LEVELS
     """Pairs lie within both these and the domain."""
     input_type: str = "float"
@@ -270,11 +267,11 @@ class PairFinder:
 
     @property
     def low(self) -> float:
-        return max(self.levels[0], self.domain[0]) if self.domain else self.levels[0]
+        return max(self.levels[0], self.domain[0])
 
     @property
     def high(self) -> float:
-        return min(self.levels[1], self.domain[1]) if self.domain else self.levels[1]
+        return min(self.levels[1], self.domain[1])
 
     @property
     def centre(self) -> float:
@@ -323,12 +320,9 @@ class PairFinder:
         return sorted({top, *(min(point, top) for point in _GRID)})
 
     def find(self, sampler: Sampler, stretch: int) -> list[Pair]:
+        grid, calls = self.grid(), sampler.calls // 40
         changes = find_change_points(
-            sampler,
-            lambda point: self.at(self.low + point),
-            self.grid(),
-            sampler.calls // 40,
-            jumps=True,
+            sampler, lambda point: self.at(self.low + point), grid, calls, jumps=True
         )
         levels = [self.low + point for point in changes]
         learnt, steps = self._learn_steps(sampler, stretch), [*self._stock_steps()]
@@ -366,8 +360,7 @@ class PairFinder:
             return []
         half = sampler.runner.rng.choice([-1.0, 1.0], (corners // 2, self.length))
         signs = np.concatenate([half, -half])
-        low, high = self._blank.domain or (-np.inf, np.inf)
-        inputs = np.clip(self.centre + max(1, round(_PERTURBATION * stretch)) * signs, low, high)
+        inputs = np.clip(self.centre + max(1, round(_PERTURBATION * stretch)) * signs, *self.domain)
         drawn = sampler.draw_first([self._blank.between(one, one) for one in inputs], each)
         if None in drawn:
             return []

@@ -3,7 +3,7 @@
 from typing import Any, Unpack
 
 from adaproof._checks import Number, read_count
-from adaproof.audit.privacy.certification import Audit, Scope, check_target, read_calls, replayer
+from adaproof.audit.privacy.certification import Audit, Scope, read_calls, replayer
 from adaproof.audit.privacy.counts import PrivacyClaim
 from adaproof.audit.privacy.event_search import stretch_for
 from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyReport
@@ -82,7 +82,7 @@ def audit_privacy(
     finder = GameFinder(n, k, stretch_for(claim.epsilon, claim.delta))
 
     def explore(sampler: Sampler) -> Scope:
-        check_target(sampler, finder.first_probes())
+        sampler.check_target(finder.first_probes())
         scope = Scope(finder.find(sampler, out_of_range), finder.stretch)
         if k < finder.max_answers <= finder.longest:
             scope.notes.append(

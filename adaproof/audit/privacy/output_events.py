@@ -97,12 +97,6 @@ _OF_THE_WHOLE: dict[str, Callable[[Outputs], Floats]] = {
 SUMMARIES = ("sum", "largest", "smallest", "count of numbers", "count of distinct numbers")
 
 
-def checked(name: object) -> str:
-    if not isinstance(name, str) or not (name in _OF_THE_WHOLE or OF_ONE_SLOT.fullmatch(name)):
-        raise ValueError(f"{name!r} is not a view of an output")
-    return name
-
-
 class Views:
     """The views of some runs, each computed once, as a matrix with a row per run."""
 
@@ -249,7 +243,9 @@ def numbers(document: object) -> Floats:
 
 
 def _read_term(document: dict[str, Any]) -> Term:
-    name, view = document["term"], checked(document["view"])
+    name, view = document["term"], document["view"]
+    if not isinstance(view, str) or not (view in _OF_THE_WHOLE or OF_ONE_SLOT.fullmatch(view)):
+        raise ValueError(f"{view!r} is not a view of an output")
     if name == "reading" and not view.startswith("each"):
         return Reading(view)
     if name not in ("curve", "table"):

@@ -27,6 +27,7 @@ _MAX_CHUNK, _CELLS_PER_CHUNK = 20_000, 400_000
 _MAX_RUNS_KEPT, _MAX_CELLS_KEPT = 400_000, 4_000_000
 _SLOWDOWN, _HARMLESS_SECONDS, _SLACK_SECONDS = 10, 60, 2
 _SPARE_TIME = 0.85  # the share of the time left that a plan may fill
+_MAX_SEARCH_RATE = 50_000  # runs a second that the learners keep up with
 _FINGERPRINTED = 1000
 _HEAD = 128
 # Chance coincidences between two chunks are rarer than 2 ** -_SURPRISE.
@@ -162,9 +163,12 @@ class Sampler:
             self.calls = min(self.calls, self.runner.calls + max(affordable, 2))
         self.runner.planned = self.calls
 
-    def check_independence(self, experiments: Sequence[Experiment], each: int) -> None:
-        """Stop at once if two batches of the first affordable input share their noise."""
-        for one in experiments:
+    def check_target(self, experiments: Sequence[Experiment]) -> None:
+        """Stop within a few hundred calls if the target repeats its noise or never answers."""
+        self.time_runs(experiments)
+        self.plan(experiments, _MAX_SEARCH_RATE)
+        each = min(128, max(self.calls // 40, 2))
+        for one in experiments:  # two batches of the first affordable input
             marks: list[Floats] = []
             for _ in range(2 * (one not in self.dropped)):
                 (chunk,) = self._run([([one], each)])
@@ -176,7 +180,10 @@ class Sampler:
                     seconds = chunk.seconds / (each * one.steps)
                     self._usual_seconds = min(self._usual_seconds, seconds)
             if one not in self.dropped:
-                return
+                break
+        if not self.runner.tally.answers:
+            self.draw(experiments, 4)
+        self.runner.require_answers()
 
     def seed_is_fixed(self, experiment: Experiment, each: int) -> bool | None:
         """Whether two new processes give the same outputs. None if that cannot be tried."""

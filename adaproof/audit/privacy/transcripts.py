@@ -7,12 +7,13 @@ samples differ in one row, which is 0 or 1.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from pprint import pformat
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from adaproof._checks import read_count
@@ -35,6 +36,7 @@ Query: TypeAlias = tuple[float, float | str, float]
 """Its values on a row 0, a row 1 and any other row. The second may be one of `INVALID_VALUES`."""
 
 INVALID_VALUES = ("nan", "inf", "raise")
+_OUT_OF_RANGE: tuple[float | str, ...] = (1e6, -1e6, *INVALID_VALUES)
 MAX_ROWS = 10**6
 _PATIENCE = 3
 _ANSWERS = np.array([-100.0, 100.0])  # wide enough for any noise that still lets a leak show
@@ -83,19 +85,6 @@ def as_function(query: Query) -> Callable[[Any], NDArray[np.float64]]:
     return function
 
 
-def play(ask: Callable[[Any], Any], functions: Sequence[Callable[[Any], Any]]) -> list[Any]:
-    """The transcript. The analyst gives up after three refusals in a row."""
-    transcript: list[Any] = []
-    refusals = 0
-    for _, answer in rounds(ask, (function for function in functions), len(functions)):
-        transcript += flatten(answer)
-        require_within_limit(len(transcript))
-        refusals = refusals + 1 if isinstance(answer, Refusal) else 0
-        if refusals == _PATIENCE:
-            break
-    return transcript
-
-
 @dataclass(frozen=True)
 class Game(Experiment):
     """`others` counts the zeros, ones and twos, in that order, among which `row` is inserted."""
@@ -103,7 +92,7 @@ class Game(Experiment):
     kind = "privacy"
     others: tuple[int, int, int]
     row: int
-    queries: tuple[Query, ...]
+    queries: Queries
     push: int = 0
     """How many more rows change along with that one, in each direction."""
 
@@ -113,14 +102,27 @@ class Game(Experiment):
         others = np.repeat(np.arange(3, dtype=np.int64), [zeros - gained, ones + gained, twos])
         return np.insert(others, self.row, side)
 
-    def functions(self) -> list[Callable[[Any], Any]]:
-        """A repeated query is the very same object, as a cache might expect."""
-        made = {query: as_function(query) for query in self.queries}
-        return [made[query] for query in self.queries]
+    def play(self, target: LoadedTarget, samples: Iterable[Any], rng: Generator) -> Outputs:
+        """A transcript for each sample. The analyst gives up after three refusals in a row."""
+        # A repeated query is the very same object, as a cache might expect.
+        functions = list(map(cache(as_function), self.queries))
 
-    def run(self, target: LoadedTarget, sides: Sides, rng: np.random.Generator) -> Outputs:
-        samples, functions = (self.sample(0), self.sample(1)), self.functions()
-        return encode([play(target.oracle(samples[side], rng), functions) for side in sides])
+        def transcript(sample: Any) -> list[Any]:
+            items: list[Any] = []
+            refusals, analyst = 0, (function for function in functions)
+            for _, answer in rounds(target.oracle(sample, rng), analyst, len(functions)):
+                items += flatten(answer)
+                require_within_limit(len(items))
+                refusals = refusals + 1 if isinstance(answer, Refusal) else 0
+                if refusals == _PATIENCE:
+                    break
+            return items
+
+        return encode(list(map(transcript, samples)))
+
+    def run(self, target: LoadedTarget, sides: Sides, rng: Generator) -> Outputs:
+        samples = self.sample(0), self.sample(1)
+        return self.play(target, (samples[side] for side in sides), rng)
 
     @property
     def steps(self) -> int:
@@ -242,7 +244,7 @@ class GameFinder:
             self.counted(half, self._rising),
             self.counted(0, repeated, row=0),  # clipping, and answers that are exact at an edge
             self.counted(half, _queries(turns % 2 == 0), row=0),  # shared noise cancels
-            *(self.counted(0, (query,) * 2) for query in self._out_of_range() if out_of_range),
+            *(self.counted(0, ((0.5, value, 0.5),) * 2) for value in _OUT_OF_RANGE if out_of_range),
             *(self.counted(ones, self._rising) for ones in counts),
             self.counted(half, self._rising, row=self._influential_row(sampler)),
             self.counted(self._n - 1, self._rising, row=half),
@@ -270,11 +272,6 @@ class GameFinder:
             noes = min(wanted, self._k - 1)
             yield (self._turns >= noes)[: noes + 1 if noes >= _ENOUGH_NOES else None]
 
-    @staticmethod
-    def _out_of_range() -> Iterator[Query]:
-        values: tuple[float | str, ...] = (1e6, -1e6, *INVALID_VALUES)
-        return ((0.5, value, 0.5) for value in values)
-
     def _change_points(self, sampler: Sampler) -> tuple[list[int], list[float]]:
         """The numbers of ones, and the levels of a query, at which the oracle changes its ways."""
         calls = max(sampler.calls // 40, min(sampler.calls // 12, 300))
@@ -282,11 +279,9 @@ class GameFinder:
         counts = find_change_points(
             sampler, partial(self.counted, queries=self._rising), _grid(self._n - 1), calls
         )
+        rising = self._turns >= 0
         points = find_change_points(
-            sampler,
-            lambda point: self.levelled(point / steps, self._turns >= 0),
-            _grid(steps),
-            calls,
+            sampler, lambda point: self.levelled(point / steps, rising), _grid(steps), calls
         )
         return counts, [point / steps for point in points]
 
@@ -301,15 +296,14 @@ def _grid(top: int) -> list[int]:
     return sorted({round(top * eighth / 8) for eighth in range(9)})
 
 
-def _survey(game: Game, target: LoadedTarget, size: int, rng: np.random.Generator) -> Floats:
+def _survey(game: Game, target: LoadedTarget, size: int, rng: Generator) -> Floats:
     """For some traits of a transcript, and each row, how strongly the two go together."""
-    sample, functions = game.sample(0), game.functions()
-    seeds = rng.integers(2**63, size=size)
+    sample, seeds = game.sample(0), rng.integers(2**63, size=size)
 
     def shuffled(seed: int) -> Floats:  # made twice, as keeping them all could fill the memory
         return np.random.default_rng(seed).permutation(sample)
 
-    views = Views(encode([play(target.oracle(shuffled(seed), rng), functions) for seed in seeds]))
+    views = Views(game.play(target, map(shuffled, seeds), rng))
     names = ("sum", "value[0]", "largest", "smallest", "count of numbers")
     traits = np.array([_standard_ranks(views[name][:, 0]) for name in names])
     correlations = np.zeros((len(names), len(sample)))
