@@ -185,7 +185,7 @@ class Runner:
             pre_dispatch=1 if self._jobs == 1 else "2*n_jobs",
             backend="loky",
             max_nbytes=None,
-            batch_size=1,
+            batch_size="auto" if self.target.native else 1,  # a simulation's chunks can be tiny
         )
 
     def _connect(self, address: str) -> None:
