@@ -43,19 +43,28 @@ def dry_run(query: Query, examples: Sample, rng: Seed = None) -> None:
         else:
             _try_without_rows(query.function, examples)
     if isinstance(query, ModelSelection):  # it hides its loss's failures from the checks below
-        for model in query.candidates[:_CANDIDATES_TRIED]:
-            loss = partial(lambda model, rows: query.row_loss(rows, model), model)
+        for loss in _for_candidates(query.row_loss, query):
             if not len(examples):
                 _try_without_rows(loss, examples)
             elif not query.declares_default:
                 _run(loss, as_rows(examples), (len(examples),))
-    if isinstance(query, WholeSampleQuery) and query.n <= _MAX_ROWS_RESAMPLED:
-        rng = np.random.default_rng(rng)
-        for function in _functions_of_the_sample(query):
-            if len(examples):
-                _try_on_samples(query, function, examples, rng)
-            else:
-                _try_without_samples(query, function, examples, rng)
+    if not isinstance(query, WholeSampleQuery) or query.n > _MAX_ROWS_RESAMPLED:
+        return
+    functions = [query.function] if isinstance(query, SensitiveQuery) else []
+    if isinstance(query, FiniteMinimizationQuery):
+        functions = _for_candidates(query.function, query)
+    try_function = _try_on_samples if len(examples) else _try_without_samples
+    rng = np.random.default_rng(rng)
+    for function in functions:
+        try_function(query, function, examples, rng)
+
+
+def _for_candidates(
+    loss: Callable[[Rows, Any], Any], query: FiniteMinimizationQuery
+) -> list[Callable[[Rows], Any]]:
+    """The loss of each of the first few candidates, as a function of the rows alone."""
+    tried = query.candidates[:_CANDIDATES_TRIED]
+    return [partial(lambda theta, rows: loss(rows, theta), theta) for theta in tried]
 
 
 def check_blank_answer(query: Query, no_rows: Sample) -> None:
@@ -255,15 +264,6 @@ def _failure(function: Callable[[Sample], Any], rows: Sample, shape: tuple[int, 
 
 def _described(error: Exception) -> str:
     return f"{type(error).__name__}: {str(error).strip().rstrip('.')}"
-
-
-def _functions_of_the_sample(query: WholeSampleQuery) -> list[Callable[[Rows], Any]]:
-    if isinstance(query, SensitiveQuery):
-        return [query.function]
-    if isinstance(query, FiniteMinimizationQuery):
-        tried = query.candidates[:_CANDIDATES_TRIED]
-        return [partial(lambda theta, rows: query.function(rows, theta), theta) for theta in tried]
-    return []
 
 
 def _neighbours(examples: Sample, n: int, rng: np.random.Generator) -> Iterator[Sample]:

@@ -147,7 +147,7 @@ class Ledger:
         if not self.path.is_file():
             raise ValueError(f"there is no ledger at {self.path}; check the path, or create one")
         self._await_creation()
-        with self._transaction() as database:
+        with _transaction(self.path) as database:
             self._terms = self._head(database).terms
         self._seen: Log = ()
         events = self.events()  # this checks the header's seal, so it comes before the parsing
@@ -187,7 +187,7 @@ class Ledger:
 
     def events(self, *, recheck: bool = False) -> Log:
         """Every event, of every process. Each is checked once, or again with `recheck`."""
-        with self._transaction() as database:
+        with _transaction(self.path) as database:
             return self._read(database, recheck=recheck)
 
     def append(self, decide: Callable[[Log], Sequence[Draft]]) -> Log:
@@ -195,7 +195,7 @@ class Ledger:
 
         All of the new events are recorded or none is, as when `decide` raises.
         """
-        with self._transaction("IMMEDIATE") as database:
+        with _transaction(self.path, "IMMEDIATE") as database:
             events = self._read(database)
             drafts = decide(events)
             if self._head(database).format == 1:  # its answers stay where they are, seals and all
@@ -210,15 +210,6 @@ class Ledger:
             database.execute("UPDATE ledger SET format = ?, events = ?, seal = ?", head)
         self._seen = max(self._seen, events, key=len)
         return events
-
-    @contextmanager
-    def _transaction(self, kind: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
-        if not self.path.exists():
-            raise ValueError(
-                f"the ledger {self.path} is gone. Put it back: a new one would forget what is spent"
-            )
-        with _transaction(self.path, kind) as database:
-            yield database
 
     def _await_creation(self) -> None:
         """Wait while the file is empty, as another process may be creating it."""
@@ -328,8 +319,12 @@ def _address(path: PurePath) -> str:
 
 
 @contextmanager
-def _transaction(path: Path, kind: str) -> Iterator[sqlite3.Connection]:
+def _transaction(path: Path, kind: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
     """Commit if the block ends normally."""
+    if not path.exists():
+        raise ValueError(
+            f"the ledger {path} is gone. Put it back: a new one would forget what is spent"
+        )
     try:
         with closing(
             sqlite3.connect(_address(path), uri=True, timeout=_LOCK_SECONDS, isolation_level=None)

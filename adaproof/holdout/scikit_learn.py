@@ -1,6 +1,7 @@
 """Let scikit-learn's searches score on a holdout, and its metrics on the open rows."""
 
 import inspect
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any, SupportsFloat
 
@@ -74,10 +75,8 @@ class Scorer:
 
 def _called_for_importances() -> bool:
     """Whether `permutation_importance` is on the stack. Its arguments would not show that."""
-    frame = inspect.currentframe()
-    while frame and not str(frame.f_globals.get("__name__")).endswith(_IMPORTANCE_MODULES):
-        frame = frame.f_back
-    return frame is not None
+    stack = traceback.walk_stack(inspect.currentframe())
+    return any(str(f.f_globals.get("__name__")).endswith(_IMPORTANCE_MODULES) for f, _ in stack)
 
 
 def scikit_learn_score(rows: Rows, metric: Any, model: Any, at: Positions) -> float:
