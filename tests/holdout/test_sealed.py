@@ -490,3 +490,10 @@ def test_levels_are_rounded_to_the_safe_side(ledger):
     confirmed = holdout.confirm(labels, rows=100)
     assert Fraction(repr(confirmed.level)) > Fraction(1, 120)
     assert "at level 0.008334." in str(confirmed)
+
+
+def test_bounds_pass_over_a_bounded_metric_that_is_given_as_a_function(ledger):
+    labels = np.arange(1200) % 2
+    holdout = Holdout(None, labels, ledger=ledger)
+    confirmed = holdout.confirm(labels, [metrics.f1_score, "mse"], bounds=(0, 4))
+    assert [each.metric for each in confirmed.results] == ["f1", "squared_error clipped to [0, 4]"]

@@ -171,3 +171,13 @@ def test_a_comparison_with_no_baseline_is_not_taken_for_a_score(new_holdout, dat
     with pytest.raises(ValueError, match="needs a baseline"):
         holdout.compare(data[1], None)
     assert holdout.queries_left == 20
+
+
+def test_the_mean_of_the_rest_takes_two_blocks_of_a_split(new_holdout, seeded):
+    rows = np.arange(4000)
+    holdout = new_holdout(rows, rows % 2, queries=3, method="splitting")
+    size = holdout.status().parameters["block_rows"]
+    in_second_block = np.isin(rows, ANSWERING[size : 2 * size])
+    holdout.mean(lambda X: in_second_block[X], skipna=True)
+    holdout.mean(lambda X: in_second_block[X])
+    assert [answer.value for answer in holdout.status().history] == [1, 1, 0]
