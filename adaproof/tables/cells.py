@@ -33,7 +33,7 @@ def stripped(cells: pd.Series) -> pd.Series:
 
 def as_categories(cells: pd.Series) -> pd.Series:
     """As `stripped`, for a column of few distinct texts."""
-    codes, texts = pd.factorize(cells.to_numpy(object))
+    codes, texts = pd.factorize(cells)
     names = pd.Categorical(stripped(pd.Series(texts, dtype=object)))
     return pd.Series(names.take(codes, allow_fill=True), index=cells.index)
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from adaproof.tables.columns import plain_name
@@ -52,14 +53,15 @@ def records(text: str, delimiter: str, first_line: int = 1) -> Iterator[Record]:
         line = next_line
 
 
-def filled_rows(text: str, delimiter: str, header: Record) -> tuple[str, Sequence[int]]:
-    """Return the text of the rows below the header that are not empty, and the line of each.
+def filled_rows(text: str, delimiter: str, header: Record) -> tuple[bytes, Sequence[int]]:
+    """Return the rows below the header that are not empty, in UTF-8, and the line of each.
 
     A row that does not fit the header is refused here, as pandas would pad it or cut it short.
     """
-    body, first = text.split("\n", header.last_line)[-1], header.last_line + 1
-    if count := _count_if_regular(body, delimiter, header.extent):
-        return body, range(first, first + count)
+    first = header.last_line + 1
+    body = text.split("\n", header.last_line)[-1].rstrip("\n") + "\n"
+    if count := _count_if_regular(encoded := body.encode(), delimiter, header.extent):
+        return encoded, range(first, first + count)
     lines, kept, starts, width = body.split("\n"), [], [], header.extent
     # Only an open quotation mark can join a row to the empty line that is added here.
     for row in records(body + "\n", delimiter, first):
@@ -79,17 +81,24 @@ def filled_rows(text: str, delimiter: str, header: Record) -> tuple[str, Sequenc
             )
         kept += lines[row.line - first : row.last_line - first + 1]
         starts.append(row.line)
-    return "\n".join(kept), starts
+    return "\n".join(kept).encode(), starts
 
 
-def _count_if_regular(body: str, delimiter: str, width: int) -> int:
-    """The number of lines, if each is plainly a row of `width` cells and not empty; otherwise 0."""
-    other_bytes = bytes(set(range(256)) - set(f'{delimiter}"\n'.encode()))
-    punctuation = body.encode().translate(None, other_bytes).replace(b'""', b"")
-    row = f"{delimiter * (width - 1)}\n".encode()
-    count = len(punctuation) // len(row)
-    has_empty_row = re.search(rf'\n[\s"{delimiter}]*?\n', "\n" + body)
-    return count if punctuation == row * count and not has_empty_row else 0
+def _count_if_regular(body: bytes, delimiter: str, width: int) -> int:
+    """The number of lines, if each plainly has `width` cells and a letter or digit; otherwise 0.
+
+    This spares most files the loop over rows, which takes many times as long as parsing them.
+    """
+
+    def only(characters: str) -> bytes:
+        return body.translate(None, bytes(set(range(256)) - set(characters.encode())))
+
+    if b"\n\n" in b"\n" + only(f"{ascii_letters}{digits}\n"):
+        return 0
+    # Quotation marks that pair up within a cell hide no delimiter and no line break.
+    outline = only(f'{delimiter}"\n').replace(b'""', b"")
+    count = outline.count(b"\n")
+    return count if outline == f"{delimiter * (width - 1)}\n".encode() * count else 0
 
 
 def find_header(text: str, wanted: Sequence[str]) -> tuple[str, Record]:

@@ -18,7 +18,7 @@ from adaproof.tables.cells import (
     whole_if_possible,
 )
 from adaproof.tables.columns import find_column, row_label_columns
-from adaproof.tables.decoding import read_text, require_no_utf_8
+from adaproof.tables.decoding import read_text
 from adaproof.tables.layout import Record, filled_rows, find_header
 from adaproof.tables.records import holds_records, record_cells
 
@@ -83,24 +83,22 @@ def _csv_cells(
     decimal: str | None,
 ) -> tuple[dict[str, pd.Series], str]:
     """Each column as text, or as numbers where that loses nothing; and the delimiter."""
-    content, encoding = read_text(path)
+    content = read_text(path)
     delimiter, header = find_header(content, columns)
     places = _places(header, columns)
     body, lines = filled_rows(content, delimiter, header)
     if not lines:
         raise ValueError(f"there are no rows below the header on line {header.line}")
     # A header of our own numbers the columns and fixes the width.
-    source = f"{delimiter.join(map(str, range(header.extent)))}\n{body}".encode()
+    source = f"{delimiter.join(map(str, range(header.extent)))}\n".encode() + body
     # Where a point may group thousands, pandas' own reading of a number could be wrong.
-    trusted = keys if delimiter != "," or decimal == "," else set(places) - set(text)
-    as_text = [place for name, place in places.items() if name not in trusted]
+    guessed = keys if delimiter != "," or decimal == "," else set(places) - set(text)
+    as_text = [place for name, place in places.items() if name not in guessed]
     grid = _parse(source, delimiter, places.values(), as_text)
     # pandas guesses the other types. Rarely a guess loses something, and we ask again for text.
-    if lost := [at for name, at in places.items() if _lost_text(grid[at], name in keys)]:
+    if lost := [places[name] for name in guessed if _lost_text(grid[places[name]], name in keys)]:
         grid[lost] = _parse(source, delimiter, lost, lost)[lost]
     grid.index = pd.Index(lines, name="line")
-    if encoding == "cp1252":
-        require_no_utf_8(grid)
     return {
         name: grid[place]
         for name, place in places.items()
@@ -123,7 +121,7 @@ def _places(header: Record, columns: Sequence[str]) -> dict[str, int]:
 def _lost_text(cells: pd.Series, is_key: bool) -> bool:
     """Whether pandas made a column of mixed types, or a float of a key such as 1.10."""
     suspect = cells.dtype != "int64" if is_key else cells.dtype == object
-    return suspect and pd.api.types.infer_dtype(cells) != "string"
+    return bool(suspect and pd.api.types.infer_dtype(cells) != "string")
 
 
 def _parse(
@@ -142,7 +140,7 @@ def _parse(
                 na_values=[""],
                 float_precision="round_trip",
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in source,  # it slows pandas by half
             )
     except pd.errors.ParserError as error:
         if "Calling read(nbytes)" in str(error):  # how pandas 2 reports Ctrl-C

@@ -8,17 +8,16 @@ import pandas as pd
 
 from adaproof.errors import require_extra
 from adaproof.tables.columns import find_column
-from adaproof.tables.decoding import read_text
+from adaproof.tables.decoding import UNPACK, read_text
 
 _PARQUET = (".parquet", ".pq")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
 
 
 def holds_records(path: Path) -> bool:
     """Whether the file's name says that it is Parquet or JSON lines."""
     name = Path(path.name.lower())
-    inner = Path(name.stem) if name.suffix in _COMPRESSED else name
+    inner = Path(name.stem) if name.suffix in UNPACK else name
     return name.suffix in _PARQUET or inner.suffix in _JSON_LINES
 
 
@@ -65,7 +64,7 @@ def _parquet(path: Path) -> pd.DataFrame:
 def _json_lines(path: Path) -> pd.DataFrame:
     """`pd.read_json` names no line in its errors, and refuses whole numbers of over 64 bits."""
     records = {}
-    for number, line in enumerate(read_text(path)[0].split("\n"), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
             try:
                 records[number] = json.loads(line)

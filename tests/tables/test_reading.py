@@ -82,8 +82,6 @@ def test_saved_forms_give_the_clean_table(read, form):
         (b"\xef\xbb\xbf", "is empty"),
         (b"PK\x03\x04\x00\x00", "NUL byte, so it is not text .* If it is compressed, its name"),
         ("a,b\n1,très\n".encode("mac_roman"), "not text in UTF-8, UTF-16 or Windows-1252; save"),
-        (b"a,b\n1,citt\xe0\n" + "2,città\n".encode(), "line 3: 'città' is in UTF-8, but"),
-        (b"a,b\n1,\xe9\n" + "2,猫\n".encode(), "line 3: '猫' is in UTF-8, but"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "line 3 has 3 cells, but the header on line 1 has 2"),
         ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "line 2 has 3 cells"),
         ("a,b,c\n1,2,3\n\n4,5\n6,7,8\n", "line 4 has only 2 of the header's 3 cells"),
@@ -127,6 +125,13 @@ def test_an_archive_that_is_cut_short_or_holds_two_files_is_refused(tmp_path):
         archive.writestr("test.csv", CLEAN)
     with pytest.raises(ValueError, match=r"cannot unpack it .*'train.csv', 'test.csv'"):
         read_table(tmp_path / "two.zip")
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zip"])
+def test_a_file_that_is_only_named_as_compressed_is_refused(tmp_path, suffix):
+    (path := tmp_path / f"table.csv{suffix}").write_text(CLEAN, "utf-8")
+    with pytest.raises(ValueError, match="cannot unpack it"):
+        read_table(path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
