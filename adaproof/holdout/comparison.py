@@ -21,7 +21,7 @@ from adaproof._text import (
 )
 from adaproof.guard.units import MAX_SEED, Positions, UnitOrder
 from adaproof.holdout.inference import Array, Interval, Scored
-from adaproof.holdout.labelled_file import LabelledFile, Source
+from adaproof.holdout.labelled_file import LabelledFile, Reading, Source
 from adaproof.holdout.labels import declared_classes
 from adaproof.holdout.metrics import Loss, Metric, TypedBounds, find_metric
 from adaproof.holdout.predictions import is_model, require_classes
@@ -197,11 +197,13 @@ def compare(
         if not isinstance(groups, str | None):
             raise ValueError("with a file of labels, groups must name one of its columns")
         numeric = chosen.reads in ("number", "anything")
-        source = Source([], id_column, label_column, groups, numeric, decimal)
-        read = _from_files(labels, source, prediction_column, named, chosen, declared, positive)
+        table = LabelledFile(labels, Source([], id_column, label_column, groups, numeric, decimal))
+        data = table.for_new_ledger(declared)
+        reading = Reading(positive=positive, prediction_column=prediction_column, decimal=decimal)
+        known, group_codes = require_classes(chosen, data.classes), data.groups
+        scoring = table.scoring(chosen, known, named.items(), None, reading)
     else:
-        read = _from_arrays(labels, groups, named, chosen, declared, positive)
-    scoring, group_codes = read
+        scoring, group_codes = _from_arrays(labels, groups, named, chosen, declared, positive)
     rows = len(scoring.labels)
     units = UnitOrder(rows, group_codes, seed).units(0)
     results, best, inflation = _compared(scoring.on(units, seed), list(named), beta)
@@ -236,29 +238,6 @@ def _named(predictions: Any) -> dict[str, Any]:
     if repeated := [name for name in names if names.count(name) > 1]:
         raise ValueError(f"{repeated[0]} is given twice; list each model once")
     return {str(name): each for name, each in pairs}
-
-
-def _from_files(
-    labels: Any,
-    source: Source,
-    column: str,
-    named: dict[str, Any],
-    metric: Metric,
-    declared: list[str] | None,
-    positive: object | None,
-) -> tuple[Scoring, Positions | None]:
-    table = LabelledFile(labels, source)
-    data, order = table.for_new_ledger(None if source.numeric else declared), table.ids.order
-    known = require_classes(metric, data.classes)
-    targets = table.targets(known or None, merge=False)
-    models = [
-        Model.of_predictions(
-            name,
-            table.predictions(file, metric, known, positive, None, column, source.decimal)[order],
-        )
-        for name, file in named.items()
-    ]
-    return Scoring(metric, targets[order], known, positive, models), data.groups
 
 
 def _from_arrays(

@@ -5,23 +5,22 @@ The ledger records where the labels are and a hash of them, never the labels the
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Unpack
 
 import numpy as np
 
-from adaproof._checks import Number
+from adaproof._checks import Number, read_flag
 from adaproof.guard.units import Positions
 from adaproof.holdout.binding import other_data, rebind, wrong_kind
-from adaproof.holdout.labelled_file import File, LabelledFile, Source
+from adaproof.holdout.labelled_file import File, LabelledFile, Reading, Source
 from adaproof.holdout.labels import declared_classes, require_no_marker, widened
-from adaproof.holdout.ledger import Ledger, LedgerHeader
+from adaproof.holdout.ledger import Ledger
 from adaproof.holdout.metrics import Metric, TypedBounds, find_metric, find_metrics
 from adaproof.holdout.noisy import NoisyLedger
 from adaproof.holdout.options import LedgerOptions
-from adaproof.holdout.predictions import as_numbers, require_classes
+from adaproof.holdout.predictions import require_classes
 from adaproof.holdout.results import (
     Confirmation,
     Estimate,
@@ -30,20 +29,9 @@ from adaproof.holdout.results import (
     SealedStatus,
     Status,
 )
-from adaproof.holdout.scoring import Claim, Model, Scoring
+from adaproof.holdout.scoring import Claim, Scoring
 from adaproof.holdout.sealed import SealedLedger, Subgroups
 from adaproof.holdout.status import status_of
-
-
-class Reading(TypedDict, total=False):
-    """The options of `score_file` that say how to read the files."""
-
-    positive: object | None
-    classes: Iterable[object] | None
-    labels: File | None
-    id_column: str | None
-    prediction_column: str
-    decimal: str | None
 
 
 def create_ledger(
@@ -104,6 +92,7 @@ def create_ledger(
             f"{path} already exists, and starting again would refill its budget. "
             "See it with `adaproof holdout status`, or name a new ledger for a new holdout"
         )
+    numeric, pass_fail = read_flag(numeric, "numeric"), read_flag(pass_fail, "pass_fail")
     if numeric and classes is not None:
         raise ValueError("labels are either measurements (--numeric) or classes, not both")
     if pass_fail and (numeric or classes is not None):
@@ -133,9 +122,10 @@ def explore_file(
     The options are those of `Holdout.explore` and `score_file`. `create_ledger` has an example.
     """
     chosen = find_metric(metric, bounds, noisy=False, unbounded=True)
-    files = _SealedFiles(ledger, "explore", reading)
-    units = files.sealed.units_to_explore()
-    return files.sealed.explore(files.scoring(chosen, [predictions], baseline, units.rows), units)
+    files = _Files(ledger, "explore", reading)
+    sealed = SealedLedger(files.ledger, files.data)
+    units = sealed.units_to_explore()
+    return sealed.explore(files.scoring(chosen, [predictions], baseline, units.rows), units)
 
 
 def gate_file(
@@ -158,9 +148,9 @@ def gate_file(
     options are those of `Holdout.gate` and `score_file`. `create_ledger` has an example.
     """
     chosen = find_metric(metric, bounds, noisy=False)
-    files = _SealedFiles(ledger, "gate", reading)
+    files = _Files(ledger, "gate", reading)
     claim = Claim.checked(files.scoring(chosen, [predictions], baseline), margin, above, below)
-    return files.sealed.gate(claim, stake, name)
+    return SealedLedger(files.ledger, files.data).gate(claim, stake, name)
 
 
 def confirm_files(
@@ -185,19 +175,17 @@ def confirm_files(
     if not paths:
         raise ValueError("give at least one file of predictions")
     chosen = find_metrics(metrics, bounds)
-    files = _SealedFiles(ledger, "confirm", reading)
+    files = _Files(ledger, "confirm", reading)
     scorings = [files.scoring(each, paths, baseline, None, score_column) for each in chosen]
-    subgroups = None if by is None else Subgroups(files.table.column(by)[files.order], by)
-    return files.sealed.confirm(scorings, rows, subgroups)
+    subgroups = None if by is None else Subgroups(files.table.column(by), by)
+    return SealedLedger(files.ledger, files.data).confirm(scorings, rows, subgroups)
 
 
 def open_ids(*, ledger: File, labels: File | None = None) -> list[int | str]:
     """The ids of the open rows, which you may read and use freely, in the order of their file."""
-    files = _SealedFiles(ledger, "open-ids", {"labels": labels})
-    ids: list[int | str] = files.table.ids.values[
-        np.sort(files.order[files.sealed.open_units().rows])
-    ].tolist()
-    return ids
+    files = _Files(ledger, "open-ids", Reading(labels=labels))
+    opened = SealedLedger(files.ledger, files.data).open_units().rows
+    return list(files.table.ids.values[np.sort(files.table.order[opened])].tolist())
 
 
 def score_file(
@@ -234,32 +222,17 @@ def score_file(
     id_column, prediction_column, decimal
         How to read the predictions. `id_column` defaults to that of the labels.
     """
-    book, header, source = _open(ledger)
-    if header.is_sealed:
-        raise wrong_kind(book, "score")
-    _require_suitable(chosen := find_metric(metric, bounds), source)
-    known = require_classes(chosen, widened(header.classes, classes), noisy=True)
-    files = [predictions] if baseline is None else [predictions, baseline]
-    table = LabelledFile(labels or _locate(source, book), source)
-    found = table.recognised_by(header)
-    if found is None:
-        raise other_data(book, len(table.cells))
-    order, data = found
-    noisy = NoisyLedger(book, data)
+    reading = Reading(positive=positive, classes=classes, labels=labels, decimal=decimal)
+    reading |= {"id_column": id_column, "prediction_column": prediction_column}
+    files, chosen = _Files(ledger, "score", reading), find_metric(metric, bounds)
+    noisy, table = NoisyLedger(files.ledger, files.data), files.table
+    known = files.classes_for(chosen)
     noisy.validate(chosen)
-    if header.format == 1 and known and classes is None:  # it took NA for a class
-        require_no_marker(table.cells, "label", table.place, only_if_sure=True)
-    targets = table.targets(known or header.classes, merge=not known)[order]
-    if chosen.reads == "number" and header.classes is not None:
-        targets = as_numbers(header.classes, "class", lambda _: chosen.name)[targets]
-    reading = id_column, prediction_column, decimal
-    model, *other = (
-        Model.of_predictions(
-            str(file), table.predictions(file, chosen, known, positive, *reading)[order]
-        )
-        for file in files
-    )
-    return noisy.score(Scoring(chosen, targets, known, positive, [model], *other), name)
+    if known:  # format 1 took NA for a class, and 1.1 and 1.10 for one
+        if noisy.header.format == 1 and classes is None:
+            require_no_marker(table.cells, "label", table.place, only_if_sure=True)
+        table.use_classes(known)
+    return noisy.score(files.scoring(chosen, [predictions], baseline), name)
 
 
 def rebind_ledger(labels: File, *, ledger: File, reason: str) -> Status | SealedStatus:
@@ -268,32 +241,47 @@ def rebind_ledger(labels: File, *, ledger: File, reason: str) -> Status | Sealed
     You vouch that it is the same holdout. What is spent stays spent, and `reason` goes into the
     history. The file is read with the options that the ledger was created with.
     """
-    book, header, source = _open(ledger)
-    table = LabelledFile(labels, source)
-    _, data = table.recognised_by(header) or next(table.arrangements(header.classes, header.format))
+    book, source = _open(ledger)
+    data = LabelledFile(labels, source).for_ledger(book.header)
     rebind(book, data, asdict(replace(source, paths=_paths(labels, book.path))), reason)
     return status_of(book)
 
 
-class _SealedFiles:
-    """A ledger with open and sealed rows, and its labels. `order` lists their rows in its order."""
+class _Files:
+    """A `ledger` of the kind that `action` needs, its `table` of labels, and their `data`."""
 
     def __init__(self, ledger: File, action: str, reading: Reading) -> None:
         if unknown := reading.keys() - Reading.__optional_keys__:
             raise TypeError(f"{action} got an unexpected keyword argument {min(unknown)!r}")
-        book, header, self._source = _open(ledger)
-        if not header.is_sealed:
-            raise wrong_kind(book, action)
+        self.ledger, source = _open(ledger)
+        header = self.ledger.header
+        if header.is_sealed == (action == "score"):
+            raise wrong_kind(self.ledger, action)
         self._reading, self._classes = reading, widened(header.classes, reading.get("classes"))
-        self.table = LabelledFile(
-            reading.get("labels") or _locate(self._source, book), self._source
-        )
-        found = None
-        with suppress(ValueError):  # its message would quote a label, which may be sealed
-            found = self.table.recognised_by(header)
-        if found is None:
-            raise other_data(book, len(self.table.cells))
-        self.order, self.sealed = found[0], SealedLedger(book, found[1])
+        self.table = LabelledFile(reading.get("labels") or _locate(source, self.ledger), source)
+        try:
+            self.data = self.table.for_ledger(header)
+        except ValueError:
+            if header.is_sealed:  # the message would quote a label, which may be sealed
+                raise other_data(self.ledger, len(self.table.cells)) from None
+            raise
+        if not self.data.belongs_to(header):
+            raise other_data(self.ledger, self.data.rows)
+
+    def classes_for(self, metric: Metric) -> list[str]:
+        """The classes that predictions may use, if `metric` suits the labels."""
+        source = self.table.source
+        if source.numeric and metric.reads != "number":
+            raise ValueError(
+                f"the labels are measurements, so {metric.name} does not apply. "
+                "Use --metric absolute_error or squared_error, with --bounds"
+            )
+        if source.label_column is None and not (metric.reads == "class" and metric.is_mean):
+            raise ValueError(
+                f"the items only pass or fail, so {metric.name} does not apply. "
+                "Use accuracy, the share that pass, or error_rate"
+            )
+        return require_classes(metric, self._classes, noisy=not self.ledger.header.is_sealed)
 
     def scoring(
         self,
@@ -303,47 +291,18 @@ class _SealedFiles:
         needed: Positions | None = None,
         score_column: str | None = None,
     ) -> Scoring:
-        _require_suitable(metric, self._source)
-        reading, data = self._reading, self.sealed.data
-        known, positive = require_classes(metric, self._classes), reading.get("positive")
-        column = reading.get("prediction_column", "prediction")
-        if metric.reads in ("score", "probability"):
-            column = score_column or column
-        options = reading.get("id_column"), column, reading.get("decimal")
-        wanted = None if needed is None else self.order[needed]
-
-        def model(file: File) -> Model:
-            given = self.table.predictions(file, metric, known, positive, *options, wanted)
-            return Model.of_predictions(str(file), given[self.order])
-
-        labels: Any = data.class_codes
-        if data.classes is None:
-            labels = self.table.targets(None, merge=True)[self.order]
-        elif metric.reads == "number":
-            labels = as_numbers(data.classes, "class", lambda _: metric.name)[labels]
-        models, other = list(map(model, files)), None if baseline is None else model(baseline)
-        return Scoring(metric, labels, known and (data.classes or []), positive, models, other)
+        reading, classes = self._reading, self.classes_for(metric)
+        if score_column and metric.reads in ("score", "probability"):
+            reading = reading | {"prediction_column": score_column}
+        named = [(str(file), file) for file in files]
+        return self.table.scoring(metric, classes, named, baseline, reading, needed)
 
 
-def _require_suitable(metric: Metric, source: Source) -> None:
-    if source.numeric and metric.reads != "number":
-        raise ValueError(
-            f"the labels are measurements, so {metric.name} does not apply. "
-            "Use --metric absolute_error or squared_error, with --bounds"
-        )
-    if source.label_column is None and not (metric.reads == "class" and metric.is_mean):
-        raise ValueError(
-            f"the items only pass or fail, so {metric.name} does not apply. "
-            "Use accuracy, the share that pass, or error_rate"
-        )
-
-
-def _open(ledger: File) -> tuple[Ledger, LedgerHeader, Source]:
+def _open(ledger: File) -> tuple[Ledger, Source]:
     book = Ledger(Path(ledger))
-    header = book.header
-    if header.source is None:
+    if book.header.source is None:
         raise ValueError(f"the ledger {book.path} belongs to a Holdout in Python; use it there")
-    return book, header, Source(**header.source)
+    return book, Source(**book.header.source)
 
 
 def _paths(labels: File, ledger: Path) -> list[str]:

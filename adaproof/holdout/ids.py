@@ -2,14 +2,15 @@
 
 import hashlib
 import re
-from typing import Any, NoReturn, Self
+from itertools import takewhile
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from adaproof.guard.units import Positions
-from adaproof.holdout.labels import Place, require_present, spelling
+from adaproof.holdout.labels import Place, folded, require_present, spelling
 
 _WHOLE = re.compile(r"-?\d+")
 
@@ -23,11 +24,9 @@ def as_ids(cells: Any, what: str, place: Place) -> NDArray[Any]:
     values = np.asarray(cells)
     if values.dtype.kind == "i":
         return values.astype(np.int64, copy=False)
-    numbers = []
-    for cell in values:
-        if not _WHOLE.fullmatch(digits := spelling(cell)):
-            return np.array(list(map(str, values)), dtype=object)
-        numbers.append(digits)
+    numbers = list(takewhile(_WHOLE.fullmatch, map(spelling, values)))
+    if len(numbers) < len(values):
+        return np.array(list(map(str, values)), dtype=object)
     try:
         return np.array(list(map(int, numbers)), dtype=np.int64)
     except (OverflowError, ValueError):
@@ -51,8 +50,7 @@ class Ids:
     def __init__(self, cells: Any, place: Place) -> None:
         self._place, self.values = place, as_ids(cells, "id", place)
         keys = _hashes(self.values) if self.values.dtype == object else self.values
-        self.order = np.argsort(keys)
-        self.sorted_keys = keys[self.order]
+        self.order, self.sorted_keys = np.argsort(keys), np.sort(keys)
         if (self.sorted_keys[1:] == self.sorted_keys[:-1]).any():
             self._require_distinct()
             self.order = np.lexsort((self.values, keys))  # two texts share a hash
@@ -62,21 +60,19 @@ class Ids:
 
         If only some are `needed`, the others may be absent, and then stand at -1.
         """
-        if not np.array_equal(self.sorted_keys, given.sorted_keys):
-            ours, theirs = pd.Index(self.values), pd.Index(given.values)
-            if self.values.dtype != given.values.dtype:
-                ours, theirs = ours.map(spelling), theirs.map(spelling)
-            if needed is None or not (theirs.isin(ours).all() and ours.is_unique):
-                _refuse_mismatch(ours, theirs, given._place, source)
-            if not ours[needed].isin(theirs).all():
-                wanted = ours[np.sort(needed)]
-                _refuse_mismatch(wanted, theirs.intersection(wanted), given._place, source, "open ")
-            found = np.full(len(ours), -1)
-            found[ours.get_indexer(theirs)] = np.arange(len(theirs))
-            return found
-        positions = np.empty_like(self.order)
-        positions[self.order] = given.order
-        return positions
+        if np.array_equal(self.sorted_keys, given.sorted_keys):
+            positions = np.empty_like(self.order)
+            positions[self.order] = given.order
+            return positions
+        ours, theirs = pd.Index(self.values), pd.Index(given.values)
+        if self.values.dtype != given.values.dtype:
+            ours, theirs = ours.map(spelling), theirs.map(spelling)
+        _require_known(theirs, ours, given._place)
+        if needed is None or not ours.is_unique:
+            _require_all(ours, theirs, source, "ids")
+        else:
+            _require_all(ours[np.sort(needed)], theirs, source, "open ids")
+        return np.asarray(theirs.get_indexer(ours))
 
     def _require_distinct(self) -> None:
         repeated = pd.Index(self.values).duplicated()
@@ -95,22 +91,22 @@ def _hashes(texts: NDArray[Any]) -> NDArray[np.int64]:
     return np.fromiter(digests, "S8", len(texts)).view("<i8")
 
 
-def _refuse_mismatch(
-    expected: pd.Index, given: pd.Index, place: Place, source: str, which: str = ""
-) -> NoReturn:
-    extra, absent = np.flatnonzero(~given.isin(expected)), expected[~expected.isin(given)]
-    if len(extra):
-        name = str(given[extra[0]])
-        folded = spelling(name).casefold()
-        twin = next((str(other) for other in absent if spelling(other).casefold() == folded), None)
+def _require_known(given: pd.Index, expected: pd.Index, place: Place) -> None:
+    if len(extra := np.flatnonzero(~given.isin(expected))):
+        name, absent = str(given[extra[0]]), expected[~expected.isin(given)]
+        twin = next((str(other) for other in absent if folded(other) == folded(name)), None)
         raise ValueError(
             f"{place(int(extra[0]))}: the id {name!r} is not in the holdout"
             + (f", nor are {len(extra) - 1:,} more" if len(extra) > 1 else "")
             + (f"; the holdout spells it {twin!r}" if twin else "; give only the holdout's ids")
         )
-    examples = ", ".join(repr(str(name)) for name in absent[:5])
-    raise ValueError(
-        f"{source}: {len(absent):,} of the holdout's {len(expected):,} {which}ids "
-        f"{'has' if len(absent) == 1 else 'have'} no prediction: {examples}"
-        f"{', ...' if len(absent) > 5 else ''}; every row needs one"
-    )
+
+
+def _require_all(expected: pd.Index, given: pd.Index, source: str, what: str) -> None:
+    if len(absent := expected[~expected.isin(given)]):
+        examples = ", ".join(repr(str(name)) for name in absent[:5])
+        raise ValueError(
+            f"{source}: {len(absent):,} of the holdout's {len(expected):,} {what} "
+            f"{'has' if len(absent) == 1 else 'have'} no prediction: {examples}"
+            f"{', ...' if len(absent) > 5 else ''}; every row needs one"
+        )

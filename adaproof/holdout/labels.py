@@ -27,6 +27,7 @@ _NUMBER = re.compile(r"[-+]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})(e[-+]?\d{1,2}
 _TRUTH = {"true": "1", "false": "0"}
 _OTHER_WIDTH = re.compile("[\u00a0\u3000\uff00-\uffef]")
 _ANSWERS = ("yes", "no", "y", "n", "t", "f")
+_NEGATIVE_AND_POSITIVE = (("0", "1"), ("-1", "1"), ("no", "yes"))
 _USUAL_MARKERS = ("nan", "#n/a", "<na>", "n/a", "null", "?")
 _MARKERS = (*_USUAL_MARKERS, "na", "none", "-", "–", "—", ".")
 _MAX_INFERRED = 10_000
@@ -59,7 +60,8 @@ def _written(value: object) -> str:
     return _TRUTH.get(text.lower(), text)
 
 
-def _folded(value: object) -> str:
+def folded(value: object) -> str:
+    """The spelling, in any letter case."""
     return spelling(value).casefold()
 
 
@@ -181,15 +183,15 @@ def class_codes(
         return ValueError(f"{where}: the {what} {cell!r} {complaint}")
 
     exact = {name: code for code, name in enumerate(classes)}
-    spelled, folded = defaultdict(list), defaultdict(list)
+    spelled, caseless = defaultdict(list), defaultdict(list)
     for code, name in enumerate(classes):
         spelled[spelling(name)].append(code)
-        folded[_folded(name)].append(code)
+        caseless[folded(name)].append(code)
     texts = list(map(_written, distinct))
     known = np.empty(len(distinct), np.intp)
     loose = []
     for code, (value, text) in enumerate(zip(distinct, texts, strict=True)):
-        found = spelled[spelling(text)] or folded[_folded(text)] or _nearly(value, classes)
+        found = spelled[spelling(text)] or caseless[folded(text)] or _nearly(value, classes)
         if len(found) == 1:
             known[code] = found[0]
             loose.append(text)
@@ -226,9 +228,9 @@ def widened(classes: list[str] | None, more: Iterable[object] | None) -> list[st
     if more is None or classes is None:
         return classes if more is None else declared_classes(more)
     names = declared_classes(more, adding=True)
-    uses = Counter(map(_folded, names))
-    respelled = {_folded(name) for name in classes if name not in names and uses[_folded(name)] < 2}
-    return classes + [n for n in names if n not in classes and _folded(n) not in respelled]
+    uses = Counter(map(folded, names))
+    respelled = {folded(name) for name in classes if name not in names and uses[folded(name)] < 2}
+    return classes + [n for n in names if n not in classes and folded(n) not in respelled]
 
 
 def last_column(labels: Any, classes: Sequence[str]) -> int | None:
@@ -250,11 +252,7 @@ def positive_code(classes: Sequence[str], positive: object | None) -> int:
     if positive is not None:
         return int(class_codes([positive], classes, "class", lambda _: "positive")[0])
     for code, name in enumerate(classes):
-        if (classes[1 - code].casefold(), name.casefold()) in (
-            ("0", "1"),
-            ("-1", "1"),
-            ("no", "yes"),
-        ):
+        if (classes[1 - code].casefold(), name.casefold()) in _NEGATIVE_AND_POSITIVE:
             return code
     raise ValueError(
         f"say which class the predictions are for ({listed(list(classes))}) "

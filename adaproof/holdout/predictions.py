@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from adaproof._text import format_number
 from adaproof.guard.intake import with_wide_integers
 from adaproof.guard.units import Values
 from adaproof.holdout.labels import (
@@ -49,7 +50,7 @@ def prepared(
         first = int(outside.argmax())
         raise ValueError(
             f"{place(first)}: {metric.name} needs a probability between 0 and 1, "
-            f"not {numbers[first]:.12g}"
+            f"not {format_number(numbers[first])}"
         )
     if positive_code(classes, positive) == 1:
         return numbers

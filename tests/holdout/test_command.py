@@ -314,3 +314,10 @@ def test_ctrl_c_while_a_file_is_read_leaves_no_thread_and_spends_nothing(monkeyp
         files.score_file("predictions.csv", ledger="test.ledger")
     assert threads == {threading.current_thread()}  # only that one receives the signal
     assert document("status --ledger test.ledger")["queries_left"] == 10
+
+
+@pytest.mark.parametrize("flag", ["numeric", "pass_fail"])
+def test_a_flag_given_as_text_makes_no_ledger(flag):
+    with pytest.raises(ValueError, match=f"{flag} must be True or False, not 'no'"):
+        files.create_ledger("labels.csv", ledger="test.ledger", **{flag: "no"})
+    assert not Path("test.ledger").exists()
