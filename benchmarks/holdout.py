@@ -8,7 +8,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from adaproof.attacks import boosting, correlation
 from adaproof.holdout import Holdout, create_ledger, gate_file, score_file
+from adaproof.reference.games import rounds
+from adaproof.reference.populations import FinitePopulation
 from benchmarks.harness import Measurement, best_seconds, python_seconds
 from tests.holdout.gate_games import Analyst, passes_a_false_claim
 
@@ -20,7 +23,8 @@ def measurements() -> Iterator[Measurement]:
     for kind in ("integer", "text"):
         yield from scoring_files(kind)
     yield from gating_files()
-    yield from under_attack()
+    for attack in (boosting, correlation):
+        yield from under_attack(attack)
     yield from gate_under_attack()
 
 
@@ -103,19 +107,25 @@ def write_files(folder: Path, rows: int, kind: str) -> tuple[str, str, str]:
     return labels, predictions, ledger
 
 
-def under_attack() -> Iterator[Measurement]:
-    """The labels are fair coins, so every model's true accuracy is 1/2."""
-    rng = np.random.default_rng(0)
+def under_attack(attack: Callable) -> Iterator[Measurement]:
+    """Each query becomes a guess at the labels, which is right where the query is 1."""
+    rng, population = np.random.default_rng(0), FinitePopulation(np.arange(10 * ROWS))
+
+    def worst_error(accuracy: Callable[[np.ndarray], float]) -> float:
+        analyst = attack(population, k=QUERIES, rng=rng)
+        game = rounds(lambda query: accuracy(query.values(rows) == y), analyst, QUERIES)
+        return max(abs(query.population_error(population, answer)) for query, answer in game)
+
     exact, guarded = [], []
     with TemporaryDirectory() as folder:
         for trial in range(TRIALS):
-            y = rng.integers(2, size=ROWS)
+            rows, y = population.draw(ROWS, rng), rng.integers(2, size=ROWS)
             holdout = Holdout(None, y, queries=QUERIES, ledger=Path(folder, str(trial)))
-            exact.append(worst_error(lambda guess, y=y: float(np.mean(guess == y)), rng))
-            guarded.append(worst_error(lambda guess, h=holdout: h.score(guess).value, rng))
+            exact.append(worst_error(lambda guess, y=y: float(np.mean(guess == y))))
+            guarded.append(worst_error(lambda guess, h=holdout: h.score(guess).value))
     for name, errors in (("noiseless", exact), ("guarded", guarded)):
         yield Measurement(
-            f"boosting attack, {name} runs with an answer outside its interval",
+            f"{attack.__name__} attack, {name} runs with an answer outside its interval",
             sum(error > holdout.tolerance for error in errors),
             f"of {TRIALS}",
             baseline=f"mean worst error {np.mean(errors):.3f}, tolerance {holdout.tolerance:.3f}",
@@ -131,14 +141,3 @@ def gate_under_attack(games: int = 200) -> Iterator[Measurement]:
         )
     name = "vote of 100 true claims, games in which the gate passed a false one"
     yield Measurement(name, passes, f"of {games}", at_most=0.05 * games)
-
-
-def worst_error(accuracy: Callable[[np.ndarray], float], rng: np.random.Generator) -> float:
-    """Score random guesses, and then their vote, each weighted by how well it scored."""
-    votes, errors = np.zeros(ROWS), []
-    for _ in range(QUERIES - 1):
-        guess = rng.integers(2, size=ROWS)
-        errors.append(accuracy(guess) - 0.5)
-        votes += errors[-1] * (2 * guess - 1)
-    errors.append(accuracy(votes > 0) - 0.5)
-    return float(np.abs(errors).max())
