@@ -1,17 +1,16 @@
 """The power of the sign test, summed over the binomial counts."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, gammaln, xlog1py, xlogy
 
+from adaproof._checks import MIN_SHARE
 from adaproof._text import round_up
 from adaproof.bounds.bisection import boundary, least_count
 from adaproof.intervals.binomial import Level, log_of, log_tail
 
-MIN_SHARE = Fraction(1, 10**9)
 _SEVEN_DIGITS = 2**29  # floats this many apart agree to about seven digits
 _SPREADS = 5  # counts of disagreements further from their mean are taken to fail
 
