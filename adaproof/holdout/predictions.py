@@ -11,7 +11,6 @@ from adaproof._text import format_number
 from adaproof.guard.intake import with_wide_integers
 from adaproof.guard.units import Values
 from adaproof.holdout.labels import (
-    Codes,
     Place,
     class_codes,
     last_column,
@@ -23,6 +22,7 @@ from adaproof.holdout.results import listed
 from adaproof.reference.evaluation import unmasked
 
 _ROUNDED_TOTAL = 0.05  # how far from 1 rounded probabilities may add up
+_OUTPUT = "the model's output"
 _METHODS = {"score": ("decision_function", "predict_proba"), "probability": ("predict_proba",)}
 
 
@@ -90,8 +90,10 @@ def class_probabilities(table: Any, codes: Iterable[int], classes: int, place: P
     return probabilities
 
 
-def column_codes(table: Any, names: Any, classes: list[str], labels: Any, what: str) -> Codes:
-    """The class of each column of probabilities: by `names`, or else in sorted order.
+def probability_matrix(
+    table: Any, names: Any, classes: list[str], labels: Any, what: str, place: Place
+) -> Values:
+    """As `class_probabilities`, for columns whose classes are `names`, or else in sorted order.
 
     As in scikit-learn, labels that are numbers sort by value, and others as text.
     """
@@ -105,7 +107,7 @@ def column_codes(table: Any, names: Any, classes: list[str], labels: Any, what: 
             f"{what} must have one column of probabilities for each class "
             f"({listed(list(map(str, names)))}), but has shape {np.shape(table)}"
         )
-    return codes
+    return class_probabilities(table, codes, len(classes), place)
 
 
 def require_classes(metric: Metric, classes: list[str] | None, *, noisy: bool = False) -> list[str]:
@@ -150,7 +152,9 @@ def predictor(
     # A method, such as `model.predict_proba`, has the classes of its model.
     own_classes = getattr(getattr(model, "__self__", model), "classes_", None)
     if reads_matrix(metric, classes):
-        return lambda features: _matrix(predict(features), own_classes, classes, labels)
+        return lambda features: probability_matrix(
+            predict(features), own_classes, classes, labels, _OUTPUT, lambda _: _OUTPUT
+        )
     if classes and own_classes is not None:
         class_codes(own_classes, classes, "class", lambda _: "the model's classes_")
         positive = own_classes[-1]  # the class that its scores and its last column are for
@@ -173,11 +177,6 @@ def predictor(
             output = output[:, -1]
         if output.ndim != 1:
             raise ValueError(f"the model must give one prediction per row, not {output.shape}")
-        return prepared(output, metric, classes, positive, lambda _: "the model's output")
+        return prepared(output, metric, classes, positive, lambda _: _OUTPUT)
 
     return predictions
-
-
-def _matrix(output: Any, names: Any, classes: list[str], labels: Any) -> Values:
-    codes = column_codes(output, names, classes, labels, "the model's output")
-    return class_probabilities(output, codes, len(classes), lambda _: "the model's output")

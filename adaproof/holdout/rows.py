@@ -24,11 +24,10 @@ from adaproof.holdout.labels import Codes, Place
 from adaproof.holdout.ledger import LedgerHeader
 from adaproof.holdout.metrics import Metric
 from adaproof.holdout.predictions import (
-    class_probabilities,
-    column_codes,
     is_model,
     predictor,
     prepared,
+    probability_matrix,
     reads_matrix,
     require_classes,
 )
@@ -149,8 +148,7 @@ class Rows:
             return lambda at: predict(_copy(features, at))
         if reads_matrix(metric, classes):
             table = private_copy(model, "predictions")
-            codes = column_codes(table, None, classes, self.labels, "predictions")
-            given = class_probabilities(table, codes, len(classes), place)
+            given = probability_matrix(table, None, classes, self.labels, "predictions", place)
         elif getattr(model, "shape", ())[1:] == (2,):
             raise ValueError(
                 f"predictions must hold one value per row, but has shape {model.shape}. "
