@@ -35,6 +35,10 @@ def scoring_files(kind: str) -> Iterator[Measurement]:
         yield from at_both_sizes(f"score_file, {kind} ids", in_python, small, large)
         if kind == "integer":
             yield from at_both_sizes(f"the whole command, {kind} ids", as_commands, small, large)
+        else:  # pandas holds text in pyarrow if that is installed, and then reads it much faster
+            with pd.option_context("mode.string_storage", "python"):
+                name = "score_file, text ids, as without pyarrow"
+                yield from at_both_sizes(name, in_python, small, large)
 
 
 def in_python(labels: str, predictions: str, ledger: str) -> tuple[float, float]:

@@ -1,6 +1,5 @@
 """Match predictions to the holdout's rows by id, and number the groups."""
 
-import hashlib
 import re
 from itertools import takewhile
 from typing import Any, Self
@@ -8,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from adaproof.guard.units import Positions
 from adaproof.holdout.labels import Place, folded, require_present, spelling
@@ -26,7 +26,8 @@ def as_ids(cells: Any, what: str, place: Place) -> NDArray[Any]:
         return values.astype(np.int64, copy=False)
     numbers = list(takewhile(_WHOLE.fullmatch, map(spelling, values)))
     if len(numbers) < len(values):
-        return np.array(list(map(str, values)), dtype=object)
+        is_text = pd.api.types.infer_dtype(values) == "string"
+        return np.asarray(values if is_text else list(map(str, values)), dtype=object)
     try:
         return np.array(list(map(int, numbers)), dtype=np.int64)
     except (OverflowError, ValueError):
@@ -87,8 +88,8 @@ class Ids:
 
 def _hashes(texts: NDArray[Any]) -> NDArray[np.int64]:
     """These sort many times faster than text."""
-    digests = (hashlib.blake2s(text.encode(), digest_size=8).digest() for text in texts)
-    return np.fromiter(digests, "S8", len(texts)).view("<i8")
+    digests = map(xxh3_64_intdigest, map(str.encode, texts))
+    return np.fromiter(digests, np.uint64, len(texts)).view(np.int64)
 
 
 def _require_known(given: pd.Index, expected: pd.Index, place: Place) -> None:

@@ -1,5 +1,3 @@
-import hashlib
-
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,6 +28,7 @@ def test_texts_that_share_a_hash_still_match(monkeypatch):
 
 
 def test_text_ids_are_ordered_by_the_documented_hash():
-    digest = hashlib.blake2s("é1".encode(), digest_size=8).digest()
-    keys = Ids(np.array(["é1"], dtype=object), str).sorted_keys
-    assert keys.tolist() == [int.from_bytes(digest, "little", signed=True)]
+    """Stored ledgers depend on these values of XXH3, so no upgrade may move them."""
+    ids = Ids(np.array(["row-12345", "é1", "x" * 300], dtype=object), str)
+    hashes = [10046264056614376185 - 2**64, 11948529612910769492 - 2**64, 379743992933649007]
+    assert (ids.sorted_keys.tolist(), ids.order.tolist()) == (hashes, [1, 2, 0])
