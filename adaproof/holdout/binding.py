@@ -105,9 +105,10 @@ def rebind(ledger: Ledger, data: HoldoutData, source: dict[str, Any] | None, rea
         cause = f"it has {header.rows:,} rows, not {data.rows:,}"
     elif data.group_count != header.groups or "groups" in changed:
         cause = "the groups differ"
+    elif header.source and "rows" in changed:
+        cause = "the ids differ, and they decide which rows are used for what. Put the old ids back"
     elif len(changed) == 2:
-        rows = "ids" if header.source else "features"
-        cause = f"both the {rows} and the labels differ, as for other rows or another order"
+        cause = "both the features and the labels differ, as for other rows or another order"
     elif _breaks_plan_for_auc(data, header, changed):
         cause = "the labels differ, and a plan for AUC holds only for those that it was made for"
     else:

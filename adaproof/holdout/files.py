@@ -238,8 +238,8 @@ def score_file(
 def rebind_ledger(labels: File, *, ledger: File, reason: str) -> Status | SealedStatus:
     """Tie a ledger to its file of labels again, when it no longer recognises or finds it.
 
-    You vouch that it is the same holdout. What is spent stays spent, and `reason` goes into the
-    history. The file is read with the options that the ledger was created with.
+    You vouch that it is the same holdout, with the same ids. What is spent stays spent, and
+    `reason` goes into the history. The file is read with the ledger's own options.
     """
     book, source = _open(ledger)
     data = LabelledFile(labels, source).for_ledger(book.header)

@@ -296,7 +296,7 @@ def test_corrected_labels_are_rebound_and_keep_what_was_spent(noiseless):
     assert document("status --ledger test.ledger")["rebindings"][0]["reason"] == "typo"
     write(other=column("label", [0, 0, 1] * 200, range(600)))
     refusal = run("rebind other.csv --ledger test.ledger --reason new", status=2)
-    assert "both the ids and the labels differ" in refusal
+    assert "the ids differ" in refusal
 
 
 def test_ctrl_c_while_a_file_is_read_leaves_no_thread_and_spends_nothing(monkeypatch):

@@ -185,6 +185,15 @@ def test_a_noisy_ledger_says_when_it_is_too_wide_and_has_no_gate():
     assert "too wide" not in run("create labels.csv --queries 5")
 
 
+def test_a_changed_id_is_not_rebound_even_if_the_labels_look_the_same():
+    """The rows after it would shift by one place, and so half of the open rows would be sealed."""
+    run("create labels.csv --pass-fail")
+    opened = document("open-ids")
+    TABLE.replace({"id": {0: 9999}}).to_csv("renamed.csv", index=False)
+    assert "the ids differ" in run("rebind renamed.csv --reason typo", status=2)
+    assert document("open-ids") == opened
+
+
 def test_a_stored_ledger_with_gates_continues():
     """Never regenerate the SQL file: a failure means that users' ledgers would be misread."""
     with closing(sqlite3.connect("test.ledger")) as database:
