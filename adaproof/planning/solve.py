@@ -39,7 +39,8 @@ def recommend(problem: Problem) -> CertifiedPlan | None:
         # So loose a tolerance holds whatever the data, for any number of queries.
         oracle = "midpoint" if spec.statistical else "empirical"
         trivial = Basis("trivial", oracle, form="their range alone")
-        if not selection.forced and (trivial.private or not selection.private):
+        allowed = not selection.formal_only and (trivial.private or not selection.private)
+        if allowed and not selection.forced:
             n, k = problem.rows or 1, problem.k or MAX_QUERIES
             return certified_plan(trivial, problem, n, problem.alpha, k, {"rows": n})
     comparison = Comparison(problem)

@@ -84,6 +84,13 @@ def test_what_a_certificate_leaves_out_is_in_it_and_in_the_report(kind, left):
     assert left not in " ".join(plan(**USUAL).certificate().split())
 
 
+def test_a_tolerance_that_holds_whatever_the_data_still_gets_the_certificate_asked_for():
+    formal = plan(tolerance=0.7, queries=10, formal_only=True)
+    assert "Theorem" in formal.certificate()
+    hint = " ".join(plan(tolerance=0.7, queries=10, method="splitting").report().split())
+    assert f"a plan has one: {formal.rows} rows" in hint
+
+
 def run(arguments, path):
     line = f"plan --tolerance 0.1 --queries 100 {arguments} --certificate".split()
     return CliRunner().invoke(main, [*line, str(path)])
