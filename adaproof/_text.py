@@ -11,6 +11,7 @@ from typing import Literal
 WIDTH = 88
 SCREEN_WIDTH, SCREEN_HEIGHT = 80, 24
 _SMALLEST_FLOAT_LEVEL = Decimal("1e-300")
+_DIRECTIONS = {"up": ROUND_CEILING, "down": ROUND_FLOOR}
 
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f"  # control codes, other than the tab and the line feed
@@ -20,9 +21,9 @@ _UNSAFE = re.compile(
 )
 
 
-def _to_digits(value: Fraction | float, digits: int, rounding: str) -> Decimal:
-    numerator, denominator = value.as_integer_ratio()
-    return Context(digits, rounding).divide(Decimal(numerator), Decimal(denominator))
+def to_digits(value: Fraction | float, digits: int, rounding: Literal["up", "down"]) -> Decimal:
+    """Round to a decimal of `digits` significant digits."""
+    return Context(digits, _DIRECTIONS[rounding]).divide(*value.as_integer_ratio())
 
 
 def round_up(value: Fraction | float, digits: int = 6) -> Fraction:
@@ -31,12 +32,12 @@ def round_up(value: Fraction | float, digits: int = 6) -> Fraction:
     >>> round_up(Fraction(1, 3), 2)
     Fraction(17, 50)
     """
-    return Fraction(_to_digits(value, digits, ROUND_CEILING))
+    return Fraction(to_digits(value, digits, "up"))
 
 
 def round_down(value: Fraction | float, digits: int = 6) -> Fraction:
     """Round down to `digits` significant digits."""
-    return Fraction(_to_digits(value, digits, ROUND_FLOOR))
+    return Fraction(to_digits(value, digits, "down"))
 
 
 def round_nearest(value: float, digits: int) -> float:
@@ -71,8 +72,7 @@ def round_level(level: Decimal, digits: int, rounding: Literal["up", "down"] = "
     >>> round_level(Decimal("6.6666e-2000000"), 3)
     Decimal('6.66E-2000000')
     """
-    direction = ROUND_CEILING if rounding == "up" else ROUND_FLOOR
-    return Context(digits, direction, Emin=MIN_EMIN).normalize(level)
+    return Context(digits, _DIRECTIONS[rounding], Emin=MIN_EMIN).normalize(level)
 
 
 def level_below(level: Decimal) -> float | Decimal:
@@ -101,7 +101,7 @@ def format_number(value: Fraction | float, digits: int = 12) -> str:
     ['0.05', '100', '1e-30', '-1e+999']
     """
     exact = as_decimal(value) if isinstance(value, float) else Fraction(value)
-    number = _to_digits(exact, digits, ROUND_CEILING).normalize(Context(digits))
+    number = to_digits(exact, digits, "up").normalize(Context(digits))
     return format(number, "f" if -7 < number.adjusted() < 15 else "e")
 
 

@@ -1,10 +1,10 @@
 """Formulas as text, for people and for programs (what `sympy.sympify` reads)."""
 
-import textwrap
 from collections.abc import Mapping
 
 from sympy.printing.str import StrPrinter
 
+from adaproof._text import wrap
 from adaproof.bounds.kernel.claims import Claim
 from adaproof.bounds.kernel.functions import Expr
 from adaproof.bounds.notation import GREEK
@@ -79,6 +79,4 @@ def as_code(term: Expr | Claim) -> str:
 
 def wrapped(text: str, indent: int = 0) -> str:
     """A paragraph of a report. Lines after the first are indented."""
-    return textwrap.fill(
-        text, 100, subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False
-    )
+    return wrap(text, indent=" " * indent, width=100)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import sympy
 
+from adaproof._text import to_digits
 from adaproof.bounds import standing
 from adaproof.bounds.kernel.balls import UndefinedError
 from adaproof.bounds.kernel.functions import Expr
@@ -32,9 +33,7 @@ def write(value: Enclosure, safe: Side) -> Written:
     end = value.upper if safe == "up" else value.lower
     if value.lower == value.upper and max(abs(end.numerator), end.denominator) < _LONGEST_EXACT:
         return Written(str(end), None)
-    rounding = decimal.ROUND_CEILING if safe == "up" else decimal.ROUND_FLOOR
-    quotient = decimal.Context(_DIGITS, rounding).divide(end.numerator, end.denominator)
-    return Written(f"{quotient:g}", safe)
+    return Written(f"{to_digits(end, _DIGITS, safe):g}", safe)
 
 
 def write_input(value: Fraction) -> str:
