@@ -2,13 +2,17 @@
 
 import math
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from adaproof.audit import Verdict, audit_mechanism, replay
+from adaproof.audit.privacy import event_search
+from adaproof.audit.privacy.learners import value_learners
+from adaproof.audit.privacy.neighbours import Pair
 from adaproof.audit.privacy.output_events import SUMMARIES, Curve, Table, Views, evaluate
-from adaproof.audit.privacy.outputs import encode, flatten
+from adaproof.audit.privacy.outputs import encode, encode_batch, flatten
 from tests.audit.mechanisms import EPSILON, THIRTEEN, laplace
 
 SURE = "0.999999999"
@@ -58,6 +62,21 @@ def test_the_bound_rests_on_fresh_runs_alone():
     report = audit(reformed, pair=([0], [1]), audit_confidence=SURE)
     assert report.epsilon_lower_bound == 0
     assert report.calls == len(made) == 6000
+
+
+def test_a_race_is_won_by_a_sure_leak_and_not_by_a_lucky_rare_event(monkeypatch):
+    lucky, sure = Pair.read([[0], [1]], None), Pair.read([[1], [2]], None)
+    periods = {lucky: [1000, 10_000], sure: [15, 50]}  # between two hits, on each input
+
+    def draw(pairs, each):
+        hits = (np.arange(1, each + 1)[:, None] % periods[pair] == 0 for pair in pairs)
+        return [encode_batch(one.ravel(), 2 * each) for one in hits]
+
+    sampler, test = SimpleNamespace(draw=draw, dropped=[]), event_search.FinalTest(10**6, 0, 0.05)
+    search = event_search.EventSearch(sampler, value_learners, test, epsilon=1)
+    assert search.best([lucky, sure], 80_000, 1).experiment == sure
+    monkeypatch.setattr(event_search, "_ENOUGH_FOR_CAUTION", math.inf)
+    assert search.best([lucky, sure], 80_000, 1).experiment == lucky
 
 
 def gaussian(values, rng, size, sigma):

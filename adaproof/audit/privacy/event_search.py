@@ -26,6 +26,7 @@ _SURVIVING = 3
 _ENOUGH_FOR_TWO_RACES = 1500
 # Once it has been validated and has this many runs, a candidate keeps only so many learners.
 _LEARNERS_KEPT = {3000: 4, 8000: 2}
+_ENOUGH_FOR_CAUTION = 8000  # runs after which a race that has no playoff ranks as one does
 _ENOUGH_TO_SETTLE = 30_000  # runs after which the winner keeps its learner
 # The privacy loss at which a leak is easy to learn, yet still shaped like the true pair's.
 _LEARNABLE_LOSS = 1.2
@@ -229,12 +230,12 @@ class EventSearch:
         far = [self._stretched(one, stretch) for one in experiments if stretch > 1]
         stretched = list({one.played: one for one in far if one is not None}.values())
         if not stretched or calls < _ENOUGH_FOR_TWO_RACES:
-            return self._race(true, calls, 1)
+            return self._race(true, calls, 1, alone=True)
 
         share = float(np.clip(_PER_STRETCHED * len(stretched), *_STRETCHED_RACE))
         smooth = self._race(stretched, int(share * calls), stretch)
         if smooth is None:
-            return self._race(true, int((1 - share) * calls), 1)
+            return self._race(true, int((1 - share) * calls), 1, alone=True)
         # Once the stretched inputs promise a violation, the true pairs are only a safeguard.
         refutes = smooth.predicted > self.epsilon
         rest = _TRUE_RACE if refutes else max(_BOTH_RACES - share, _TRUE_RACE)
@@ -278,28 +279,34 @@ class EventSearch:
                 # Beside a chain's, a single step's figures are noisy, and its winner was lucky.
                 trusted = test.distance > 1 or not chained
                 options.append(_checked(finalist, runs, test, trusted))
-        best = max(options, key=lambda one: one.predicted, default=None)
-        if best is not None and best.predicted <= self.epsilon:
-            # A higher bound that is sure to fall short is worth less than a chance to refute.
-            hopeful = [one for one in options if one.expected > self.epsilon]
-            return max(hopeful, key=lambda one: one.predicted, default=best)
-        return best
+        return max(options, key=self._merit, default=None)
 
-    def _race(self, field: list[_Candidate], calls: int, stretch: int) -> Selection | None:
-        """Give each round the same calls, and keep the best third, until one plays alone."""
+    def _merit(self, one: Selection | CrossValidation) -> tuple[bool, float]:
+        """A higher bound that is sure to fall short is worth less than a chance to refute."""
+        return max(one.predicted, one.expected) > self.epsilon, one.predicted
+
+    def _race(
+        self, field: list[_Candidate], calls: int, stretch: int, alone: bool = False
+    ) -> Selection | None:
+        """Give each round the same calls, and keep the best third, until one is left.
+
+        Ranking with caution favours common events, and the worst leaks are in rare ones. But
+        without it a rare event that was lucky wins, so a race that decides `alone` ends with it.
+        """
         size = len(field)
         while size > 1 and calls < 2 * _MIN_RUNS * size * len(_round_sizes(size)):
             size -= 1
         sizes = _round_sizes(size)
         rounds = [(size, max(calls // len(sizes) // (2 * size), 2)) for size in sizes]
 
-        def score(candidates: Sequence[_Candidate], each: int) -> list[float | None]:
-            """Ranking with caution would favour common events, and the worst leaks are rare."""
+        def rank(candidate: _Candidate, more: Outputs) -> Any:
+            validation = self._validate(candidate, runs := candidate.add(more), stretch)
+            cautious = alone and len(runs) >= _ENOUGH_FOR_CAUTION
+            return self._merit(validation) if cautious else validation.expected
+
+        def score(candidates: Sequence[_Candidate], each: int) -> list[Any]:
             drawn = self.sampler.draw([one.played for one in candidates], each)
-            return [
-                self._validate(one, one.add(more), stretch).expected if more else None
-                for one, more in zip(candidates, drawn, strict=True)
-            ]
+            return [more and rank(one, more) for one, more in zip(candidates, drawn, strict=True)]
 
         if not (finalists := successive_halving(field, score, rounds)):
             return None
