@@ -114,6 +114,8 @@ class OracleType(OracleDescription):
     @property
     def scope(self) -> str:
         """In words, the plans that can use it."""
+        if self.may_halt:
+            return "only the queries before it halts, and a plan must answer them all"
         limit = f" of at most {self.max_universe:,} rows" if self.max_universe < math.inf else ""
         given = f", if you give the {' and '.join(self.requires)}{limit}" if self.requires else ""
         return f"these queries: {'statistical' if self.unit_range else self.queries}{given}"

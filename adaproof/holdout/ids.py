@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -96,10 +97,12 @@ def _require_known(given: pd.Index, expected: pd.Index, place: Place) -> None:
     if len(extra := np.flatnonzero(~given.isin(expected))):
         name, absent = str(given[extra[0]]), expected[~expected.isin(given)]
         twin = next((str(other) for other in absent if folded(other) == folded(name)), None)
+        # An accent can be one character or two, which only their codes tell apart.
+        show = ascii if twin and normalize("NFC", twin) == normalize("NFC", name) else repr
         raise ValueError(
-            f"{place(int(extra[0]))}: the id {name!r} is not in the holdout"
+            f"{place(int(extra[0]))}: the id {show(name)} is not in the holdout"
             + (f", nor are {len(extra) - 1:,} more" if len(extra) > 1 else "")
-            + (f"; the holdout spells it {twin!r}" if twin else "; give only the holdout's ids")
+            + (f"; the holdout spells it {show(twin)}" if twin else "; give only the holdout's ids")
         )
 
 

@@ -188,8 +188,8 @@ def _users_scenario(target: Target, request: Request) -> Scenario:
 def _with_noise(noise: float, make_oracle: Function) -> Function:
     if "noise" not in parameters_of(make_oracle):
         raise NoNoiseError(
-            "your oracle takes no keyword `noise`: write make_oracle(sample, rng, noise), or "
-            "leave the noise out"
+            "your oracle takes no keyword `noise`, or --shape, --method or --arguments hides it: "
+            "write make_oracle(sample, rng, noise) and use none of those, or leave the noise out"
         )
     return partial(make_oracle, noise=noise)
 
@@ -209,6 +209,13 @@ def _summary(
     claim, setup, results = scenario.claim, scenario.setup, Results(scenario.claim, games)
     finding = results.finding(None, error)
     last_errors = [outcome.last_error for outcome in games if outcome.answered]
+    notes = [*setup.notes, *results.refusal_note()]
+    notes += [f"In the first, {game.account}." for game in games if game.refused][:1]
+    if finding.violation and request.tolerance is None:
+        notes.append(
+            f"The verdict is on the default tolerance, {claim.tolerance:g}: give --tolerance to "
+            "test a claim of your own."
+        )
     return Simulation(
         oracle=request.oracle,
         attack=setup.attack,
@@ -224,7 +231,7 @@ def _summary(
         answered=results.answered_share,
         guarantee=scenario.guarantee,
         may_halt=claim.may_halt_after is not None,
-        notes=(*setup.notes, *results.refusal_note()),
+        notes=tuple(notes),
         repeats=setup.repeats,
         confidence=float(request.confidence),
         error_quantile=finding.worst,

@@ -54,7 +54,7 @@ class Sweep:
     def plot(self) -> Any:
         """A Matplotlib figure of each oracle's measured error, beside its proved bound."""
         figure = new_figure()
-        from matplotlib.ticker import LogLocator
+        from matplotlib.ticker import LogLocator, MaxNLocator
 
         axes, lines = figure.subplots(), []
         for number, (name, runs) in enumerate(self.runs.items()):
@@ -69,10 +69,11 @@ class Sweep:
                     lines += axes.loglog(self.values, errors, style, **options)
         axes.set(xlabel=self.over, ylabel=f"largest population error, {self._quantile}")
         axes.set_title(f"Error under attack, with {self._sizes}")
+        axes.margins(y=0.12)  # room for a labelled tick below the lowest point
         for axis in (axes.xaxis, axes.yaxis):
             low, high = axis.get_view_interval()
-            steps = range(1, 10) if high < 5 * low else (1, 2, 5) if high < 500 * low else (1,)
-            axis.set_major_locator(LogLocator(subs=steps))
+            wide = LogLocator(subs=(1, 2, 5) if high < 500 * low else (1,))
+            axis.set_major_locator(MaxNLocator(10, steps=[1, 2, 5]) if high < 5 * low else wide)
             axis.set_major_formatter(lambda value, _: f"{value:,.9g}")
             axis.set_minor_formatter("")
         axes.grid(alpha=0.3)
@@ -112,8 +113,8 @@ def sweep(
     oracles
         One or several, each as for `simulate`. A dict gives them names of your choice.
     over, values
-        "noise", "rows" or "queries", and up to 100 values for it. An oracle that takes no noise is
-        run once, as a baseline.
+        "noise", "rows" or "queries", and up to 100 values for it. An oracle that takes no noise
+        runs without it, as a baseline.
     progress, **options
         As for `simulate`. Sizes and trials that are left out come from the first run, and rows
         are numbered, so that all oracles play the same game.
@@ -132,23 +133,24 @@ def sweep(
     points = _read_values(over, values)
     named, options = _named(oracles), {"numbered_rows": True, **options}
     runs: dict[str, list[Simulation]] = {name: [] for name in named}
-    noiseless: list[str] = []
+    noiseless: set[str] = set()
     for part, (name, point) in enumerate(product(named, points)):
-        if name in noiseless:
+        if name in noiseless and over == "noise":
             runs[name].append(runs[name][0])
             continue
         options["progress"] = share_of(progress, part, len(named) * len(points))
         try:
             run = simulate(named[name], **{**options, over: point})
         except NoNoiseError:
-            if over != "noise" or len(noiseless) + 1 == len(named):
+            noiseless.add(name)
+            if len(noiseless) == len(named):
                 raise
-            noiseless.append(name)
-            run = simulate(named[name], **options)
+            run = simulate(named[name], **{**options, over: point, "noise": None})
         runs[name].append(run)
         if part == 0:
             options |= {"rows": run.rows, "queries": run.queries, "trials": run.trials}
-    return Sweep(over, points, {name: tuple(runs[name]) for name in runs}, tuple(noiseless))
+    flat = tuple(name for name in named if name in noiseless and over == "noise")
+    return Sweep(over, points, {name: tuple(runs[name]) for name in runs}, flat)
 
 
 def _read_values(over: str, values: Iterable[Number]) -> tuple[float, ...]:

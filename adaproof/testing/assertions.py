@@ -94,7 +94,9 @@ def assert_accurate(
 
     options: Any = {"starts": starts, "runs": runs, "false_alarm": false_alarm, "rng": rng}
     finding = search_for_excess(strategy, worst_error, lambda _: claim.bound, **options)
-    return _asserted(finding, f"the largest error at confidence {level:g} (inf is a refusal)")
+    refusal = f", such as {target.tally.first_refusal}" if target.tally.first_refusal else ""
+    quantity = f"the largest error at confidence {level:g} (inf is a refusal{refusal})"
+    return _asserted(finding, quantity)
 
 
 def assert_private(

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,3 +33,9 @@ def test_text_ids_are_ordered_by_the_documented_hash():
     ids = Ids(np.array(["row-12345", "é1", "x" * 300], dtype=object), str)
     hashes = [10046264056614376185 - 2**64, 11948529612910769492 - 2**64, 379743992933649007]
     assert (ids.sorted_keys.tolist(), ids.order.tolist()) == (hashes, [1, 2, 0])
+
+
+def test_ids_that_look_alike_are_shown_by_their_codes():
+    ours, theirs = (Ids(np.array([text], dtype=object), str) for text in ("P\xe9", "Pe\u0301"))
+    with pytest.raises(ValueError, match=r"'Pe\\u0301' is not in .* spells it 'P\\xe9'"):
+        ours.positions_in(theirs, "predictions")

@@ -86,3 +86,12 @@ def test_a_mistaken_sweep_is_explained(arguments, message):
     result = invoke("--oracle", "empirical", *arguments.split())
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_fixed_noise_is_compared_with_an_oracle_that_takes_none():
+    sizes = {"rows": 100, "trials": 3, "rng": 0}
+    result = sweep([noisy, exact], "queries", [5, 10], noise=0.5, **sizes)
+    assert [run.parameters for run in result.runs["noisy"]] == [{"noise": 0.5}] * 2
+    assert result.runs["exact"] == tuple(simulate(exact, queries=k, **sizes) for k in (5, 10))
+    with pytest.raises(ValueError, match="takes no keyword"):
+        sweep([exact], "queries", [5, 10], noise=0.5, **sizes)
