@@ -1,4 +1,4 @@
-"""The manual's tables of oracles, methods and kinds of query, written from the catalogue.
+"""The manual's tables of oracles, methods, kinds of query and attacks, written from their entries.
 
 `python -m tests.catalogue_tables` rewrites each region from `<!-- catalogue: NAME -->` to
 `<!-- end -->`, and a test fails if one is out of date.
@@ -8,6 +8,7 @@ import re
 from inspect import signature
 from pathlib import Path
 
+from adaproof.attacks.registry import ATTACKS
 from adaproof.catalogue import KINDS, METHODS, ORACLES
 
 PAGES = sorted((Path(__file__).parents[1] / "docs").glob("*.md"))
@@ -44,8 +45,15 @@ def _kinds():
         yield _code([kind.name]), kind.question, flags, kind.usage
 
 
+def _attacks():
+    yield "Attack", "What it does", "After"
+    for attack in ATTACKS.values():
+        yield _code([attack.name]), attack.summary, attack.source
+
+
 def _table(name):
-    heading, *rows = {"oracles": _oracles, "methods": _methods, "kinds": _kinds}[name]()
+    tables = {"oracles": _oracles, "methods": _methods, "kinds": _kinds, "attacks": _attacks}
+    heading, *rows = tables[name]()
     lines = [heading, ["---"] * len(heading), *rows]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 

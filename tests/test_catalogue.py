@@ -64,6 +64,7 @@ def test_the_manuals_tables_are_current():
         "oracles",
         "methods",
         "kinds",
+        "attacks",
     }
     assert list(map(refreshed, texts)) == texts, "run: python -m tests.catalogue_tables"
     stale = "<!-- catalogue: kinds -->\n| mean |\n<!-- end -->"

@@ -1,6 +1,4 @@
-"""Every registered attack is in the manual, and plays through each front of the bench."""
-
-from pathlib import Path
+"""Every registered attack plays through each front of the bench."""
 
 import pytest
 
@@ -14,13 +12,6 @@ SIZES = {"rows": 20, "queries": 6, "tolerance": 0.5, "rng": 0}
 
 def far_off(sample):
     return lambda query: 2 + query(sample).mean() // 2
-
-
-def test_the_manual_lists_every_attack():
-    page = (Path(__file__).parents[2] / "docs" / "simulation.md").read_text(encoding="utf-8")
-    rows = (f"| `{one.name}` | {one.summary} | {one.source}".rstrip() for one in ATTACKS.values())
-    table = "".join(f"{row} |\n" for row in rows)
-    assert f"|---|\n{table}\n" in page, f"the table of attacks should be:\n{table}"
 
 
 @pytest.mark.slow

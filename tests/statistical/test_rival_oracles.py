@@ -70,7 +70,7 @@ def test_a_planted_fault_is_caught(fault):
 @pytest.mark.parametrize(("method", "louder"), [("dagan-kur", "radius"), ("blanc", "votes")])
 def test_a_planned_oracle_is_accurate_and_a_louder_one_is_not(method, louder):
     found = solve(method, alpha="0.2", k=10, beta="0.1")
-    oracle = ORACLES[found.candidate.oracle]
+    oracle = ORACLES[found.oracle]
     settings = oracle.arguments(found.parameters)
 
     def verdict(**changes):
