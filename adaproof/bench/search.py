@@ -72,11 +72,13 @@ def search_and_judge(
             drawn[case] = min(score(case, 1, [seed, 0]), _MAX_SCORE)
         return drawn[case]
 
+    def final_scores(cases: Sequence[Case], effort: int) -> list[float]:
+        return [score(case, effort, [seed, 1]) for case in cases]
+
     if strategy is not None:
         _draw(strategy, quick_score, seed, depth, enough=np.inf)
-    best, *rivals = field = dict.fromkeys([*starts, *_ranked(drawn)[:_DRAWN_FINALISTS]])
-    if rivals:
-        best = max(field, key=lambda case: score(case, _FINAL_EFFORT, [seed, 1]))
+    field = [*starts, *_ranked(drawn)[:_DRAWN_FINALISTS]]
+    best = successive_halving(field, final_scores, [(len(field), _FINAL_EFFORT)])[0]
     finding = judge(best, fresh)
     if not finding.violation or strategy is None:
         return finding

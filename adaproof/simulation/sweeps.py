@@ -139,13 +139,15 @@ def sweep(
             runs[name].append(runs[name][0])
             continue
         options["progress"] = share_of(progress, part, len(named) * len(points))
+        settings: dict[str, Any] = {**options, over: point}
         try:
-            run = simulate(named[name], **{**options, over: point})
+            run = simulate(named[name], **settings)
         except NoNoiseError:
             noiseless.add(name)
             if len(noiseless) == len(named):
                 raise
-            run = simulate(named[name], **{**options, over: point, "noise": None})
+            settings["noise"] = None
+            run = simulate(named[name], **settings)
         runs[name].append(run)
         if part == 0:
             options |= {"rows": run.rows, "queries": run.queries, "trials": run.trials}

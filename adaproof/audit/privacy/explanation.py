@@ -8,14 +8,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from textwrap import fill
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adaproof._plots import new_figure
-from adaproof._text import printable_line
+from adaproof._text import printable_line, wrap
 from adaproof.audit.privacy.counts import Counts, PrivacyClaim, Sides
 from adaproof.audit.privacy.event_search import FinalTest, Selection
 from adaproof.audit.privacy.learners import MODULI, Runs
@@ -258,7 +258,7 @@ def draw(panels: Sequence[tuple[str, Explanation]]) -> Any:
             _draw_panel(axes, explanation)
             inputs = printable_line(explanation.selection.experiment.describe()[0])
             lines = title, inputs, f"Event: {explanation.text}"
-            text = "\n".join(fill(line, 95, max_lines=2) for line in lines)
+            text = "\n".join(wrap(shorten(line, 170), width=95) for line in lines)
             axes.set_title(text, loc="left", fontsize="medium")
         handles = axes.get_legend_handles_labels()
         figure.legend(
