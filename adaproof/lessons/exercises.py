@@ -70,7 +70,13 @@ def _defeat(answers: Sequence[Any]) -> str | None:
     """The attack that takes a student's oracle over the assignment's target, if one does."""
     if len(answers) != 1 or not (callable(answers[0]) or ":" in str(answers[0])):
         raise ValueError("the assignment asks for one oracle: a function, or mine.py:make_oracle")
-    bench = adaproof.simulate(answers[0], attack="all", rows=500, queries=200, trials=6, rng=0)
+    from adaproof.bench.targets import TargetError, as_target  # listing lessons needs no NumPy
+
+    oracle = as_target(answers[0])  # a missing file is bad input, and not a wrong answer
+    try:
+        bench = adaproof.simulate(oracle, attack="all", rows=500, queries=200, trials=6, rng=0)
+    except TargetError as problem:
+        return f"Your oracle is not answering: {problem}."
     for run in bench.attacks:
         if run.answered < 1 or run.mean_worst_error is None:
             return f"Your oracle is not answering every query of the {run.analyst} attack."
