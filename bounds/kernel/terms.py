@@ -3,6 +3,7 @@
 from functools import cache
 
 import sympy
+from sympy.core.random import rng as sympy_rng
 
 from adaproof.bounds.kernel.claims import BINDERS
 from adaproof.bounds.kernel.functions import Expr, Inert, Log2, is_whole
@@ -15,7 +16,15 @@ def factored(term: Expr) -> Expr:
     """Factor. sympy reads exp(p/q) as a polynomial of degree p, so it is masked if p is large."""
     powers = (call for call in subterms(term) if isinstance(call, sympy.exp))
     masks = {e: _mask(e) for e in powers if e.exp.is_Rational and abs(e.exp.p) > _MAX_DEGREE}
-    return sympy.factor(term.xreplace(masks)).xreplace({mask: e for e, mask in masks.items()})
+    # sympy factors by way of random points, and a rare draw takes over half an hour. The factors do
+    # not depend on the points, so fixed ones only make every run take the same path.
+    state = sympy_rng.getstate()
+    sympy_rng.seed(0)
+    try:
+        product = sympy.factor(term.xreplace(masks))
+    finally:
+        sympy_rng.setstate(state)
+    return product.xreplace({mask: e for e, mask in masks.items()})
 
 
 @cache
