@@ -80,18 +80,16 @@ class Counts:
         example = self.example or more.example
         return Counts(hits, runs, self.tossed and more.tossed, example, self.kept + more.kept)
 
-    def bound(self, likelier: int, delta: float, error: float) -> float:
-        hits, runs = np.roll(self.hits, likelier), np.roll(self.runs, likelier)
-        return max(epsilon_lower_bound(hits, runs, delta, error, tossed=self.tossed), 0.0)
-
     def judge(self, likelier: int, claim: PrivacyClaim, error: float, steps: int = 1) -> Finding:
         """The verdict on a claim, for inputs that are `steps` apart. Its runs are per input.
 
         Group privacy: over d steps, pure epsilon-privacy allows a loss of d epsilon.
         """
-        hits, runs = np.roll(self.hits, likelier), np.roll(self.runs, likelier).clip(1)
+        hits, runs = np.roll(self.hits, likelier), np.roll(self.runs, likelier)
+        shown = max(epsilon_lower_bound(hits, runs, claim.delta, error, tossed=self.tossed), 0.0)
+        runs = runs.clip(1)  # the estimate divides by them
         ratio = (hits[0] - claim.delta * runs[0]) / max(hits[1], 1) * (runs[1] / runs[0])
-        estimate, shown = math.log(max(ratio, 1)), self.bound(likelier, claim.delta, error)
+        estimate = math.log(max(ratio, 1))
         each = max(int(self.runs.sum()) // 2, 1)
         return Finding(None, claim.epsilon, estimate / steps, shown / steps, each)
 
