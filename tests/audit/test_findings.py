@@ -120,8 +120,8 @@ def false_alarms(audits):
 def test_a_chain_keeps_the_stated_rate_and_a_miscounted_one_would_not(monkeypatch):
     allowed = binom.isf(1e-9, 60, 0.2)
     assert false_alarms(60) <= allowed
-    bound = Counts.bound
-    monkeypatch.setattr(Counts, "bound", lambda *given: bound(*given) * 13 / 9)
+    judge = Counts.judge  # the fault: 13 steps are counted as 9
+    monkeypatch.setattr(Counts, "judge", lambda *given: judge(*given[:4], steps=9))
     assert false_alarms(60) > allowed
 
 
