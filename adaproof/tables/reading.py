@@ -22,6 +22,10 @@ from adaproof.tables.decoding import read_text
 from adaproof.tables.layout import Record, filled_rows, find_header
 from adaproof.tables.records import holds_records, record_cells
 
+# From 3.1, pandas reads every float exactly, and deprecates the option that asked for it.
+_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
+
 
 def read_table(
     path: str | PathLike[str],
@@ -135,12 +139,13 @@ def _parse(
                 sep=delimiter,
                 usecols=list(places),
                 index_col=False,
+                # Not "category", which is faster but in pandas 3.1 makes 1.10 and 1.1 one class.
                 dtype=dict.fromkeys(map(str, as_text), object),
                 keep_default_na=False,
                 na_values=[""],
-                float_precision="round_trip",
                 skip_blank_lines=False,
                 skipinitialspace=b" " in source,  # it slows pandas by half
+                **_EXACT_FLOATS,
             )
     except pd.errors.ParserError as error:
         if "Calling read(nbytes)" in str(error):  # how pandas 2 reports Ctrl-C
