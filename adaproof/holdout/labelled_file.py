@@ -121,7 +121,9 @@ class LabelledFile:
             return self._data(self.order, self.ids.sorted_keys)
         orders = format_1.orders(self.ids.values, np.asarray(self._id_cells))
         found = [(order, self._data(order, keys)) for order, keys in orders]
-        self.order, data = next((each for each in found if each[1].belongs_to(header)), found[0])
+        if len(found) > 1:  # only to choose an order, as the check may read the file again
+            found = [each for each in found if each[1].belongs_to(header)] or found
+        self.order, data = found[0]
         return data
 
     def use_classes(self, classes: list[str] | None, *, merge: bool = False) -> None:
