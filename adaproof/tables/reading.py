@@ -24,7 +24,7 @@ from adaproof.tables.records import holds_records, record_cells
 
 # From 3.1, pandas reads every float exactly, and deprecates the option that asked for it.
 _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
-_EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
+_FLOAT_PRECISION = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
 def read_table(
@@ -145,7 +145,7 @@ def _parse(
                 na_values=[""],
                 skip_blank_lines=False,
                 skipinitialspace=b" " in source,  # it slows pandas by half
-                **_EXACT_FLOATS,
+                **_FLOAT_PRECISION,
             )
     except pd.errors.ParserError as error:
         if "Calling read(nbytes)" in str(error):  # how pandas 2 reports Ctrl-C

@@ -1,6 +1,5 @@
 """Audit a function from a vector to a random output."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -12,7 +11,16 @@ from adaproof.audit.privacy.counts import PrivacyClaim
 from adaproof.audit.privacy.event_search import stretch_for
 from adaproof.audit.privacy.findings import FLOATS, VALUES, PrivacyReport
 from adaproof.audit.privacy.input_domain import InputDomain
-from adaproof.audit.privacy.neighbours import ADD_REMOVE, ALL, GIVEN, ONE, REPLACE, Domain, Pair
+from adaproof.audit.privacy.neighbours import (
+    ADD_REMOVE,
+    ALL,
+    GIVEN,
+    ONE,
+    REPLACE,
+    UNBOUNDED,
+    Domain,
+    Pair,
+)
 from adaproof.audit.privacy.sampling import Sampler
 from adaproof.audit.reports import Replay, error_rate
 from adaproof.bench.runner import RunOptions
@@ -166,7 +174,7 @@ def read_witness(body: dict[str, Any]) -> Replay:
     distance = read_count(body.get("distance", 1), "distance", most=_MAX_DISTANCE)
     if distance == 1:
         return replayer(pair, body)
-    ends = replace(pair, span=(-math.inf, math.inf)).chain(distance)
+    ends = replace(pair, span=UNBOUNDED).chain(distance)
     if ends is None or distance % 2 == 0 or body["delta"] != 0:
         raise ValueError("a distance must be odd, with delta 0 and the neighbours one or all")
     return replayer(ends, body)
